@@ -1,0 +1,79 @@
+"""Trains facealign's network, which turns rough landmarks into precise ones."""
+
+import random
+
+import datasets
+import numpy as np
+import torch
+from augment import cover, degrade
+from chips import chip_view
+from fit import arguments, fit
+from network import Layer, Network, dense
+from pictures import Array, Picture, from_patch, normalise, pack, read_yuv, to_patch
+
+SIZE = 48
+SPAN = 3.0
+UNIT = 12.0
+BATCH = 96
+
+Face = tuple[Picture, Array]
+
+
+def landmarker() -> Network:
+    return Network([Layer(32), Layer(32), Layer(64, stride=2), Layer(64), Layer(96, stride=2), dense(128, 3)], 10)
+
+
+def points(output: torch.Tensor) -> torch.Tensor:
+    return output.reshape(-1, 5, 2) * UNIT + SIZE / 2
+
+
+@torch.no_grad()
+def refine(net: Network, faces: list[Face], passes: int) -> list[Face]:
+    refined: list[Face] = []
+    for first in range(0, len(faces), 256):
+        part = faces[first : first + 256]
+        for _ in range(passes):
+            views = [(picture, chip_view(marks, SPAN, SIZE)) for picture, marks in part]
+            found = points(net(pack([normalise(picture.cut(view, SIZE)) for picture, view in views]))).numpy()
+            part = [(picture, from_patch(p, view)) for (picture, view), p in zip(views, found, strict=True)]
+        refined += part
+    return refined
+
+
+def sample(face: Face) -> tuple[Array, Array]:
+    picture, landmarks = face
+    flip = random.random() < 0.5
+    view = chip_view(landmarks, SPAN, SIZE, random.choice((0.06, 0.15)), flip)
+    patch = picture.cut(view, SIZE)
+    if random.random() < 0.2:
+        cover(patch, 0.45)
+    target = to_patch(landmarks[datasets.MIRRORED_LANDMARKS] if flip else landmarks, view)
+    return normalise(degrade(patch, 0.3, 0.35)), target
+
+
+def losses(net: Network, precise: list[Face], coarse: list[Face]) -> dict[str, torch.Tensor]:
+    """Half of a batch was placed by people; the model-labelled half, which adds profiles, counts less."""
+    half = BATCH // 2
+    patches, targets = zip(*map(sample, random.choices(precise, k=half) + random.choices(coarse, k=half)), strict=True)
+    misses = points(net(pack(list(patches)))) - torch.from_numpy(np.stack(targets)).float()
+    errors = (misses.square().sum(-1) + 0.05).sqrt() / UNIT
+    return {"precise": errors[:half].mean(), "coarse": 0.4 * errors[half:].mean()}
+
+
+def main() -> None:
+    args = arguments(__doc__, steps=14000)
+    coarse = [
+        (Picture(read_yuv(args.data / "fairface" / file)), landmarks)
+        for file, landmarks in datasets.fairface_landmarks(args.data).items()
+    ]
+    for scene in datasets.wider(args.data):
+        for box, landmarks in zip(scene.boxes, scene.landmarks, strict=True):
+            if box[3] >= 24 and not np.isnan(landmarks).any():
+                coarse += [(scene.picture, landmarks)] * 2
+    precise = datasets.mtfl(args.data)
+    net = landmarker()
+    fit(net, lambda: losses(net, precise, coarse), args.steps, args.work / "landmarks.pt")
+
+
+if __name__ == "__main__":
+    main()
