@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+
+#include "core/face.h"
+#include "model/draft.h"
+
+namespace facekit {
+
+/// What an attribute's classes mean. They are its labels, or else bins of a quantity such as age,
+/// and each label is then a run of bins.
+struct Labelling {
+  static Labelling read(const Node& settings);
+  Draft draft() const;
+
+  Attribute answer(std::span<const float> probabilities) const;
+  /// The label of the bin that holds `value`, or of the nearest. There must be bins.
+  int label_of(float value) const;
+
+  std::string name;
+  bool live = false;
+  std::vector<std::string> labels;
+  std::vector<int> groups;   ///< the label of each class
+  std::vector<float> edges;  ///< of the bins, if the classes are bins
+};
+
+}  // namespace facekit

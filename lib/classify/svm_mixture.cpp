@@ -1,0 +1,88 @@
+// A mixture of SVMs (Meynet, Popovici and Thiran 2004): experts learn from parts of the data, and a
+// second layer learns from their margins on a part that none of them saw.
+#include "classify/learners.h"
+#include "classify/libsvm.h"
+#include "core/parallel.h"
+#include "learn/folds.h"
+#include "learn/kmeans.h"
+#include "math/probability.h"
+
+namespace facekit::learners {
+namespace {
+
+constexpr std::size_t kExperts = 5;
+
+using Split = std::vector<Rows> (*)(const Problem& problem, const Rows& rows);
+
+std::vector<Rows> at_random(const Problem& problem, const Rows& rows) {
+  std::vector<Rows> parts;
+  std::ranges::transform(make_folds(rows, problem.labels, {}, kExperts, problem.seed), std::back_inserter(parts), &Fold::test);
+  return parts;
+}
+
+/// Each class is clustered by itself, and expert i gets every class's cluster i, so none is left
+/// with a single class.
+std::vector<Rows> by_clusters(const Problem& problem, const Rows& rows) {
+  std::mt19937 random(problem.seed);
+  std::vector<Rows> parts(kExperts);
+  for (int label = 0; label < static_cast<int>(problem.classes); ++label) {
+    Rows own;
+    std::ranges::copy_if(rows, std::back_inserter(own), [&](std::size_t row) { return problem.labels[row] == label; });
+    const Clusters clusters = kmeans(problem.views[0].pick_rows(own), kExperts, random);
+    for (std::size_t part = 0; part < clusters.members.size(); ++part) {
+      std::ranges::copy(pick(own, clusters.members[part]), std::back_inserter(parts[part]));
+    }
+  }
+  std::erase(parts, Rows());
+  return parts;
+}
+
+/// How far each class is ahead of the best other, by each expert.
+std::vector<float> margins(const std::vector<Machine>& experts, std::span<const float> x) {
+  std::vector<float> all;
+  for (const Machine& expert : experts) {
+    for (const float lead : leads(expert.scores(x))) {
+      all.push_back(std::clamp(lead / 2, -3.F, 3.F));
+    }
+  }
+  return all;
+}
+
+std::vector<Machine> read_experts(const Node& list, const Shape& shape) {
+  std::vector<Machine> experts;
+  for (const Node& expert : list.items(1, 64)) {
+    experts.emplace_back(expert, shape.length(), shape.classes);
+  }
+  return experts;
+}
+
+template <Split kSplit>
+Draft train(const Problem& problem) {
+  const Problem all = problem.joined();
+  const Rows every = first_rows(all.size());
+  // Too few samples to share out are used whole.
+  const Fold fold = all.size() < 4 * (kExperts + 1) * all.classes ? Fold{every, every} : make_folds(every, all.labels, {}, kExperts + 1, all.seed)[0];
+  const auto parts = fold.train == every ? std::vector<Rows>{every} : kSplit(all, fold.train);
+  std::vector<Draft> drafts(parts.size(), false);
+  parallel_for(parts.size(), [&](std::size_t i, std::size_t) {
+    const Problem part = all.subset(parts[i]);
+    drafts[i] = Libsvm(part, tuned_svm(part, Kernel::kRadial)).draft();
+  });
+  const auto experts = read_experts(Draft::list(drafts).node(), all.shape());
+  const Problem aside = all.subset(fold.test);
+  const Problem second = aside.with_view(score_all([&](const Views& views) { return margins(experts, views[0]); }, aside));
+  return Draft::object({{"experts", Draft::list(drafts)}, {"judge", Libsvm(second, tuned_svm(second, Kernel::kRadial)).draft()}});
+}
+
+Scorer read(const Node& settings, const Shape& shape) {
+  auto experts = read_experts(settings["experts"], shape);
+  Machine judge(settings["judge"], experts.size() * shape.classes, shape.classes);
+  return [experts = std::move(experts), judge = std::move(judge)](const Views& views) { return judge.scores(margins(experts, joined(views))); };
+}
+
+}  // namespace
+
+const Learner kSvmMixture{"svm-mixture", train<at_random>, read};
+const Learner kSvmMixtureKmeans{"svm-mixture-kmeans", train<by_clusters>, read};
+
+}  // namespace facekit::learners

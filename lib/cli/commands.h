@@ -1,0 +1,16 @@
+#pragma once
+
+#include "still/analyser.h"
+
+// The subcommands, apart from the parsing of their options. Each returns the exit status.
+namespace facekit::cli {
+
+int images(const std::vector<std::string>& paths, const StillSettings& settings);
+int inspect(const std::string& model);
+
+/// To standard output. Throws an Error if it cannot be written.
+void print(std::string_view text);
+/// A line on standard error.
+void complain(const std::string& text);
+
+}  // namespace facekit::cli

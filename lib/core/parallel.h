@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace facekit {
+
+/// The cores that this process may use.
+std::size_t worker_count();
+
+/// Calls `task(index, worker)` for each index, in rising order of start, on up to worker_count()
+/// threads. The first exception stops the rest and is thrown again here. Inside another such loop,
+/// it runs on the calling thread.
+void parallel_for(std::size_t count, const std::function<void(std::size_t, std::size_t)>& task);
+
+}  // namespace facekit

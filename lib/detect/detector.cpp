@@ -1,0 +1,26 @@
+#include "detect/detector.h"
+
+namespace facekit {
+
+bool same_face(const Box& a, const Box& b) {
+  const float shared = intersection(a, b).area();
+  const auto [smaller, larger] = std::minmax({a.area(), b.area()});
+  return shared > 0.35F * (smaller + larger - shared) ||
+         (shared > 0.8F * smaller && smaller > 0.1F * larger);
+}
+
+void keep_distinct(std::vector<Detection>& detections, std::span<const Box> known) {
+  std::ranges::stable_sort(detections, std::greater(), &Detection::score);
+  std::vector<Box> taken(known.begin(), known.end());
+  std::vector<Detection> kept;
+  for (const Detection& detection : detections) {
+    if (taken.size() < kMaxFaces &&
+        std::ranges::none_of(taken, [&](const Box& box) { return same_face(box, detection.box); })) {
+      taken.push_back(detection.box);
+      kept.push_back(detection);
+    }
+  }
+  detections = std::move(kept);
+}
+
+}  // namespace facekit

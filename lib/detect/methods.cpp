@@ -1,0 +1,57 @@
+#include "core/files.h"
+#include "core/text.h"
+#include "detect/mct.h"
+#include "detect/network_detector.h"
+#include "detect/picture_detector.h"
+#include "detect/verifier.h"
+#include "model/store.h"
+
+namespace facekit {
+namespace {
+
+constexpr float kYunetWindow = 16;
+constexpr float kYunetReach = 16;
+
+/// For models that are not in our own format.
+template <class Build>
+std::unique_ptr<Detector> from_file(const std::string& path, const Build& build) {
+  try {
+    return build(read_file(path, std::uintmax_t{1} << 28));
+  } catch (const Error& error) {
+    throw ModelError(path, error.what());
+  }
+}
+
+std::unique_ptr<Detector> network(const std::string& model) {
+  if (lowered(model).ends_with(".onnx")) {
+    return from_file(model, [](const std::string& onnx) { return std::make_unique<PictureDetector>(opencv_module().yunet(onnx), kYunetWindow, kYunetReach); });
+  }
+  return std::make_unique<NetworkDetector>(load_model<DetectorModel>(model.empty() ? "detector" : model));
+}
+
+std::unique_ptr<Detector> haar(const std::string& model) {
+  return from_file(model.empty() ? FACEKIT_CASCADES "/haarcascade_frontalface_default.xml" : model, [](const std::string& xml) {
+    float window = 0;
+    Spotter spotter = opencv_module().haar(xml, window);
+    return std::make_unique<PictureDetector>(std::move(spotter), window);
+  });
+}
+
+/// A second model, after a comma, finds the eyes.
+std::unique_ptr<Detector> mct(const std::string& model) {
+  const auto comma = std::min(model.rfind(','), model.size());
+  const auto faces = load_model<MctModel>(comma == 0 ? "mct-faces" : model.substr(0, comma));
+  const auto eyes = load_model<MctModel>(comma + 1 >= model.size() ? "mct-eyes" : model.substr(comma + 1));
+  return std::make_unique<PictureDetector>(mct_spotter(faces, eyes), faces->least_height());
+}
+
+}  // namespace
+
+std::unique_ptr<Detector> make_detector(const DetectorChoice& choice) {
+  constexpr std::array kMakers{network, haar, mct};
+  auto detector = kMakers.at(static_cast<std::size_t>(choice.method))(choice.model);
+  return choice.verify ? verified(std::move(detector), load_model<VerifierModel>(choice.verifier.empty() ? "verifier" : choice.verifier))
+                       : std::move(detector);
+}
+
+}  // namespace facekit

@@ -1,0 +1,79 @@
+#include "detect/network_detector.h"
+
+#include "detect/outputs.h"
+#include "image/resample.h"
+#include "image/tone.h"
+
+namespace facekit {
+namespace {
+
+constexpr Size kPatch{48, 48};
+constexpr float kPatchSpan = 1.7F;  ///< in face heights
+constexpr int kRefinerOutputs = 15;
+constexpr float kSizeError = 2;  ///< px; a face that measures this much too small still counts
+
+/// Weaker proposals are many, and few of them are faces.
+const float kProposalGate = getenv("GATE") ? atof(getenv("GATE")) : 0.3F;
+
+}  // namespace
+
+DetectorModel::DetectorModel(const Node& root) : proposer(root["proposer"]), refiner(root["refiner"]) {
+  for (const int strides : {1, 40}) {
+    const int side = strides * Proposer::kStride;
+    proposer.require(root["proposer"], {side, side}, {strides, strides}, Proposer::kOutputs);
+  }
+  refiner.require(root["refiner"], kPatch, {1, 1}, kRefinerOutputs);
+}
+
+NetworkDetector::NetworkDetector(std::shared_ptr<const DetectorModel> model)
+    : model_(std::move(model)), proposer_(model_->proposer), refiner_(model_->refiner, kPatch), patch_(kPatch) {}
+
+Detection NetworkDetector::refine(const ImageView& image, const Box& box) {
+  const float side = kPatchSpan * box.height;
+  const Affine view = Affine::onto(kPatch, Box::around(box.centre(), side, side));
+  resample(image, view, patch_);
+  normalise(patch_);
+  const auto outputs = refiner_.run(patch_);
+  const Point centre = Box::of(kPatch).centre();
+  Landmarks landmarks;
+  for (std::size_t i = 0; i < landmarks.size(); ++i) {
+    landmarks[i] = centre + Point{outputs[5 + 2 * i], outputs[6 + 2 * i]} * kBoxUnit;
+  }
+  const Box found = view(decode_box(outputs.subspan(1), centre));
+  const bool plausible = Box::of(image.size).contains(found.centre()) && found.height > 4 &&
+                         found.height < 2 * kMaxSide;
+  return plausible ? Detection{found, sigmoid(outputs[0]), view(landmarks)} : Detection{box};
+}
+
+Detection NetworkDetector::follow(const ImageView& image, const Box& expected) {
+  const Detection first = refine(image, expected);
+  // A face far from the patch's centre is judged poorly, so it gets a second look.
+  return first.score > 0.05F && overlap(first.box, expected) < 0.55F ? refine(image, first.box) : first;
+}
+
+std::vector<Detection> NetworkDetector::scan(const ImageView& image, const Search& search) {
+  auto proposals = proposer_.propose(image, search, kProposalGate);
+  std::erase_if(proposals, [&](const Detection& d) { return d.box.height < 0.8F * search.min_size; });
+  std::ranges::stable_sort(proposals, std::greater(), &Detection::score);
+  proposals.resize(std::min(proposals.size(), 4 * kMaxFaces));
+
+  std::vector<Box> settled(search.known.begin(), search.known.end());
+  std::vector<Detection> found;
+  for (const Detection& proposal : proposals) {
+    if (std::ranges::any_of(settled, [&](const Box& box) { return overlap(box, proposal.box) > 0.45F; })) {
+      continue;
+    }
+    Detection face = follow(image, proposal.box);
+    if (face.score >= search.min_score && face.landmarks && face.box.height >= search.min_size - kSizeError) {
+      face.box = face.box.scaled(std::max(1.F, search.min_size / face.box.height));
+      found.push_back(face);
+      if (face.score > 0.5F) {
+        settled.push_back(face.box);
+      }
+    }
+  }
+  keep_distinct(found, search.known);
+  return found;
+}
+
+}  // namespace facekit

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "detect/proposer.h"
+
+namespace facekit {
+
+struct DetectorModel {
+  static constexpr const char* kKind = "detector";
+  explicit DetectorModel(const Node& root);
+
+  Network proposer;
+  Network refiner;
+};
+
+/// A cascade of two networks: one proposes, and one judges each proposal on a patch of its own and
+/// gives its box and landmarks. The second alone follows a face from frame to frame.
+class NetworkDetector : public Detector {
+ public:
+  explicit NetworkDetector(std::shared_ptr<const DetectorModel> model);
+  std::vector<Detection> scan(const ImageView& image, const Search& search) override;
+  Detection follow(const ImageView& image, const Box& expected) override;
+
+ private:
+  Detection refine(const ImageView& image, const Box& box);
+
+  std::shared_ptr<const DetectorModel> model_;
+  Proposer proposer_;
+  Runner refiner_;
+  Image patch_;
+};
+
+}  // namespace facekit

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <list>
+
+#include "detect/detector.h"
+#include "net/runner.h"
+
+namespace facekit {
+
+/// The detector's first stage: a small network that suggests faces on a pyramid of the frame.
+class Proposer {
+ public:
+  static constexpr int kStride = 16;
+  static constexpr int kOutputs = 20;  ///< a score and a box for each of 2x2 cells
+
+  explicit Proposer(const Network& network) : network_(network) {}
+  std::vector<Detection> propose(const ImageView& image, const Search& search, float min_score);
+
+ private:
+  Runner& runner_for(Size size);
+  void examine(const Image& picture, const Affine& to_frame, float min_score,
+               std::vector<Detection>& found);
+
+  const Network& network_;
+  std::list<Runner> runners_;  ///< the latest used first
+  std::array<Image, 2> levels_;
+  Image tile_;
+};
+
+}  // namespace facekit

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "classify/labelling.h"
+#include "classify/learners.h"
+
+namespace facekit {
+
+/// A number, as in `26` and `26,5`, or a range, as in `20-29`, `70+`, `more than 70` and `under 3`.
+struct Quantity {
+  static std::optional<Quantity> parse(std::string_view text);
+  /// The number, or the middle of the range.
+  float typical() const { return (low + high) / 2; }
+  bool exact() const { return low == high; }
+
+  float low = 0;
+  float high = 0;  ///< a range stops short of it
+
+  auto operator<=>(const Quantity&) const = default;
+};
+
+/// A column of labels as something to learn.
+struct Targets {
+  /// `places` say where each cell was read. No cell is empty. Throws an Error if they cannot be learnt.
+  Targets(const std::string& attribute, const std::vector<std::string>& cells, const std::vector<std::string>& places);
+
+  /// Splits each label's range into finer bins, for a regression's value to fall in.
+  Labelling with_fine_bins() const;
+
+  Labelling labelling;
+  std::vector<int> labels;
+  std::vector<float> values;  ///< empty unless the cells are numbers or ranges
+  bool exact = false;         ///< the values are measurements, not the middles of ranges
+};
+
+/// One class for each of these ranges, which rise. Throws an Error if they are anything else.
+Labelling ordered_ages(const std::vector<std::string>& labels);
+
+/// Whether the labels are the five that the UTMVP score is defined on.
+bool has_age_groups(const Labelling& labelling);
+
+}  // namespace facekit

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace facekit {
+
+/// Which rows of a matrix, or which samples of a set.
+using Rows = std::vector<std::size_t>;
+
+/// 0, 1, ... up to but not including `count`.
+Rows first_rows(std::size_t count);
+
+template <class Item>
+std::vector<Item> pick(const std::vector<Item>& items, const Rows& rows) {
+  std::vector<Item> picked;
+  picked.reserve(rows.size());
+  for (const std::size_t row : rows) {
+    picked.push_back(items[row]);
+  }
+  return picked;
+}
+
+/// Floats by row.
+struct Matrix {
+  Matrix() = default;
+  Matrix(std::size_t row_count, std::size_t column_count, std::vector<float> content = {})
+      : rows(row_count), columns(column_count), values(std::move(content)) {
+    values.resize(rows * columns);
+  }
+
+  std::span<float> operator[](std::size_t row) { return {values.data() + row * columns, columns}; }
+  std::span<const float> operator[](std::size_t row) const { return {values.data() + row * columns, columns}; }
+  Matrix pick_rows(const Rows& wanted) const;
+  Matrix pick_columns(const Rows& wanted) const;
+  Matrix transposed() const;
+  /// The mean row.
+  std::vector<float> mean() const;
+  /// The mean squared distance of the rows from their mean.
+  float scatter() const;
+  void subtract_from_rows(std::span<const float> row);
+
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+  std::vector<float> values;
+};
+
+/// Matrices of equal height, side by side.
+Matrix side_by_side(std::span<const Matrix> parts);
+
+enum class Transpose { kNeither, kFirst, kSecond };
+
+/// `product` is resized to fit.
+void multiply(const Matrix& a, const Matrix& b, Matrix& product, Transpose which = Transpose::kNeither);
+Matrix multiply(const Matrix& a, const Matrix& b, Transpose which = Transpose::kNeither);
+
+/// Rows of bytes, not owned.
+template <class Byte>
+struct ByteRows {
+  const Byte* data;
+  std::size_t rows;
+  std::size_t columns;
+};
+
+/// Adds each row of `a` times each row of `b` to `sums`, which is `a.rows` by `b.rows`. The values
+/// of `a` are at most 127, so the result is exact on every processor.
+void add_products(ByteRows<std::uint8_t> a, ByteRows<std::int8_t> b, std::span<double> sums);
+
+}  // namespace facekit

@@ -1,0 +1,36 @@
+#include "still/analyser.h"
+
+namespace facekit {
+
+StillAnalyser::StillAnalyser(StillSettings settings) {
+  settings.finder.tracking = false;
+  if (!settings.cropped) {
+    finder_ = std::make_unique<Finder>(settings.finder, stats_, [] { return 0; });
+  }
+  for (const auto& model : settings.models) {
+    attributers_.emplace_back().configure({model});
+    merge(settings.descriptors, attributers_.back().descriptors());
+  }
+  aligner_.configure({.min_quality = 0, .chips = chips_of(settings.descriptors)});
+  describer_.configure(settings.descriptors);
+}
+
+FrameFaces StillAnalyser::find(const ImageView& image) {
+  FrameFaces frame = finder_ ? finder_->find(image, {})
+                             : FrameFaces{.size = image.size, .faces = {{0, Box::of(image.size), 1}}, .stats = stats_};
+  FaceId id = 0;
+  for (Face& face : frame.faces) {
+    face.id = ++id;
+  }
+  return frame;
+}
+
+void StillAnalyser::describe(const ImageView& image, FrameFaces& frame) {
+  aligner_.align(image, frame);
+  describer_.describe(frame);
+  for (Attributer& attributer : attributers_) {
+    attributer.classify(frame);
+  }
+}
+
+}  // namespace facekit

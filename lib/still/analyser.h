@@ -1,0 +1,35 @@
+#pragma once
+
+#include "align/aligner.h"
+#include "classify/attributer.h"
+#include "features/describer.h"
+#include "track/finder.h"
+
+namespace facekit {
+
+struct StillSettings {
+  FinderSettings finder;
+  bool cropped = false;             ///< each picture is one face already
+  std::vector<std::string> models;  ///< attribute models, applied in turn
+  Descriptors descriptors;          ///< to compute besides those that the models need
+};
+
+/// The elements' four stages, run on one picture at a time. It always answers, whatever the quality.
+class StillAnalyser {
+ public:
+  explicit StillAnalyser(StillSettings settings);
+
+  /// The first stage. Ids count from 1 in each picture.
+  FrameFaces find(const ImageView& image);
+  /// The other three.
+  void describe(const ImageView& image, FrameFaces& frame);
+
+ private:
+  std::shared_ptr<Stats> stats_ = std::make_shared<Stats>();
+  std::unique_ptr<Finder> finder_;
+  Aligner aligner_;
+  Describer describer_;
+  std::vector<Attributer> attributers_;
+};
+
+}  // namespace facekit

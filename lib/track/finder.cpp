@@ -1,0 +1,149 @@
+#include "track/finder.h"
+
+#include "core/error.h"
+
+namespace facekit {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Time kScanInterval = 170ms;  ///< with a second sighting, a newcomer waits under 200 ms
+constexpr Time kSweepInterval = 5s;
+constexpr Time kLateScanInterval = 1s;
+constexpr Time kLateFollowInterval = 200ms;
+constexpr float kSmallestDefault = 16;
+
+}  // namespace
+
+Finder::Finder(const FinderSettings& settings, std::shared_ptr<Stats> stats, Tracker::NewId new_id)
+    : stats_(std::move(stats)), new_id_(std::move(new_id)) {
+  configure(settings);
+}
+
+void Finder::configure(const FinderSettings& settings) {
+  if (detector_ && settings == settings_) {
+    return;
+  }
+  zones_ = Zones(settings.zones);
+  zones_.fit(size_);
+  if (!detector_ || settings.detector != settings_.detector) {
+    detector_ = make_detector(settings.detector);
+  }
+  if (!settings.tracking) {
+    tracker_.clear();
+  }
+  settings_ = settings;
+  swept_.reset();
+}
+
+void Finder::reset() {
+  tracker_.clear();
+  swept_.reset();
+}
+
+float Finder::min_size(Size frame, bool exhaustive) const {
+  const float usual = settings_.min_size > 0
+                          ? static_cast<float>(std::max(settings_.min_size, kSmallestMinSize))
+                          : std::max(kSmallestDefault, static_cast<float>(std::min(frame.width, frame.height)) / 36);
+  return exhaustive ? std::min(usual, kSmallestDefault) : usual;
+}
+
+std::vector<Detection> Finder::scan(const ImageView& image, const Search& search) {
+  stats_->add(search.where != nullptr ? Stats::kPartialScans : Stats::kFullScans);
+  auto found = detector_->scan(image, search);
+  std::erase_if(found, [&](const Detection& d) { return !zones_.admit(d.box.centre()); });
+  return found;
+}
+
+void Finder::find_untracked(const ImageView& image, FrameFaces& frame) {
+  const Search search{min_size(image.size, frame.exhaustive), settings_.threshold};
+  for (const Detection& found : scan(image, search)) {
+    Face face{new_id_(), intersection(found.box, Box::of(image.size)), found.score, found.landmarks};
+    zones_.record(found.box.centre(), {}, face.zones);
+    frame.faces.push_back(std::move(face));
+  }
+}
+
+void Finder::discover(const ImageView& image, const std::vector<Box>& missing,
+                      const FrameFaces& frame) {
+  const auto known = tracker_.in_view();
+  Search search{min_size(image.size, frame.exhaustive), Tracker::weak_score(settings_.threshold), nullptr, known};
+  scanned_ = frame.time;
+  if (frame.exhaustive || !swept_ || (!frame.late && frame.time - *swept_ >= kSweepInterval)) {
+    swept_ = frame.time;
+    change_.reset();
+    if (!frame.exhaustive) {
+      change_.changes(image, search.min_size);
+    }
+    return tracker_.add(scan(image, search));
+  }
+  Grid where = change_.changes(image, search.min_size);
+  for (const Box& box : missing) {
+    where.mark(box.scaled(2));
+  }
+  if (!zones_.empty()) {
+    where.for_each([&](int x, int y) { where.at(x, y) = zones_.admit(where.centre(x, y)) ? 1 : 0; });
+  }
+  if (!where.any()) {
+    return stats_->add(Stats::kSkippedScans);
+  }
+  search.where = &where;
+  tracker_.add(scan(image, search));
+}
+
+void Finder::find_tracked(const ImageView& image, Time interval, FrameFaces& frame) {
+  const bool at_once = !swept_ || frame.exhaustive;
+  // Work is due if waiting for the next frame would make it overdue.
+  const auto due = [&](Time last, Time period) { return at_once || frame.time + interval - last > period; };
+  const bool scan_due = due(scanned_, frame.late ? kLateScanInterval : kScanInterval);
+  std::vector<Box> missing;
+  if (!frame.late || scan_due || due(followed_, kLateFollowInterval)) {
+    followed_ = frame.time;
+    const float smallest = 0.8F * min_size(image.size, frame.exhaustive);
+    missing = tracker_.follow(frame.time, settings_.threshold, [&](const Box& expected) {
+      const Detection found = detector_->follow(image, expected);
+      return found.box.height >= smallest && zones_.admit(found.box.centre()) ? found : Detection{expected};
+    });
+  } else {
+    tracker_.coast(frame.time);
+    stats_->add(Stats::kSkippedUpdates);
+  }
+  if (scan_due || (!missing.empty() && !frame.late)) {
+    discover(image, missing, frame);
+  } else {
+    stats_->add(Stats::kSkippedScans);
+  }
+  const auto start_track = [&] {
+    stats_->add(Stats::kTracks);
+    return new_id_();
+  };
+  tracker_.report(at_once, zones_, start_track, frame);
+}
+
+FrameFaces Finder::find(const ImageView& image, const Conditions& conditions) {
+  const StageTimer timer(*stats_, Stats::kDetectTime);
+  if (std::max(image.size.width, image.size.height) > kMaxSide) {
+    throw Error("the picture is larger than the limit of " + std::to_string(kMaxSide) + " pixels a side");
+  }
+  if (conditions.tick.restarted || image.size != size_) {
+    size_ = image.size;
+    zones_.fit(size_);
+    reset();
+  }
+  FrameFaces frame{.size = image.size,
+                   .time = conditions.tick.time,
+                   .late = conditions.late && !conditions.exhaustive,
+                   .exhaustive = conditions.exhaustive,
+                   .stats = stats_};
+  if (settings_.tracking) {
+    find_tracked(image, conditions.tick.interval, frame);
+  } else {
+    find_untracked(image, frame);
+  }
+  stats_->add(Stats::kFrames);
+  stats_->add(Stats::kFaces, frame.faces.size());
+  stats_->add(Stats::kLateFrames, frame.late ? 1 : 0);
+  return frame;
+}
+
+}  // namespace facekit

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/stats.h"
+#include "track/change.h"
+#include "track/stream_clock.h"
+#include "track/tracker.h"
+
+namespace facekit {
+
+constexpr double kDefaultThreshold = 0.7;
+constexpr int kSmallestMinSize = 8;
+
+struct FinderSettings {
+  DetectorChoice detector;
+  float threshold = kDefaultThreshold;
+  int min_size = 0;  ///< 0: by the frame's size
+  bool tracking = true;
+  std::string zones;
+
+  bool operator==(const FinderSettings&) const = default;
+};
+
+/// The first stage: decides, frame by frame, where the detector is worth spending.
+class Finder {
+ public:
+  struct Conditions {
+    StreamClock::Tick tick;
+    bool late = false;
+    bool exhaustive = false;  ///< no face may be missed, however small and wherever it is
+  };
+
+  Finder(const FinderSettings& settings, std::shared_ptr<Stats> stats, Tracker::NewId new_id);
+  /// Tracks carry on under the new settings.
+  void configure(const FinderSettings& settings);
+  FrameFaces find(const ImageView& image, const Conditions& conditions);
+  /// Ends all tracks. The next frame is treated as a stream's first.
+  void reset();
+
+ private:
+  float min_size(Size frame, bool exhaustive) const;
+  std::vector<Detection> scan(const ImageView& image, const Search& search);
+  void find_untracked(const ImageView& image, FrameFaces& frame);
+  void find_tracked(const ImageView& image, Time interval, FrameFaces& frame);
+  void discover(const ImageView& image, const std::vector<Box>& missing,
+                const FrameFaces& frame);
+
+  FinderSettings settings_;
+  std::shared_ptr<Stats> stats_;
+  Tracker::NewId new_id_;
+  std::unique_ptr<Detector> detector_;
+  Zones zones_;
+  Tracker tracker_;
+  ChangeDetector change_;
+  Size size_;
+  std::optional<Time> swept_;  ///< empty before the first frame
+  Time scanned_{};
+  Time followed_{};
+};
+
+}  // namespace facekit

@@ -1,0 +1,32 @@
+project(
+  'gst-facekit', 'cpp', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['cpp_std=c++20', 'c_std=c11', 'buildtype=release', 'warning_level=2'],
+)
+
+cpp = meson.get_compiler('cpp')
+add_project_arguments(
+  '-DFACEKIT_VERSION="@0@"'.format(meson.project_version()),
+  # Aggregates are initialised in part on purpose; the rest take their defaults.
+  '-Wno-missing-field-initializers',
+  '-fno-math-errno',
+  language: 'cpp',
+)
+if cpp.get_id() == 'gcc' and cpp.version().version_compare('< 13')
+  # Both misfire inside std::string when optimising.
+  add_project_arguments('-Wno-maybe-uninitialized', '-Wno-restrict', language: 'cpp')
+endif
+model_dir = get_option('datadir') / 'facekit' / 'models'
+
+subdir('models')
+subdir('lib')
+subdir('gst')
+if get_option('tests')
+  subdir('tests')
+endif
+
+devenv = environment()
+devenv.prepend('GST_PLUGIN_PATH', plugin_build_dir)
+meson.add_devenv(devenv)
