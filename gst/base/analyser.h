@@ -1,0 +1,47 @@
+#pragma once
+
+#include "base/processor.h"
+#include "record/visits.h"
+
+namespace facekit::gst {
+
+/// A processor that reads the faces that earlier elements found.
+class Consumer : public Processor {
+ public:
+  explicit Consumer(Host& host) : host_(host) {}
+
+ protected:
+  Host& host() const { return host_; }
+  /// Null, after one warning, if the meta was dropped on the way. Throws an Error that names the
+  /// missing element if no analysis is upstream.
+  const Findings* require_findings(const Frame& frame, const char* element);
+  void warn_once(const std::string& text);
+
+ private:
+  Host& host_;
+  std::vector<std::string> warnings_;
+};
+
+/// One of the four stages. The last in a chain posts its tracks' starts and ends on the bus.
+class Analyser : public Consumer {
+ public:
+  using Consumer::Consumer;
+  void configure(const Settings& settings, const Needs& downstream) final;
+  Needs needs() const final { return {.descriptors = descriptors(), .posts_tracks = true}; }
+  void process(Frame& frame) final;
+  void interrupt() final;
+
+ protected:
+  virtual void apply(const Settings& settings, const Needs& downstream) = 0;
+  virtual Descriptors descriptors() const { return {}; }
+  virtual void analyse(Frame& frame) = 0;
+  virtual void end_tracks() {}
+
+ private:
+  void post(const std::vector<TrackRecord>& records) const;
+
+  bool posts_tracks_ = false;
+  VisitLog visits_;
+};
+
+}  // namespace facekit::gst

@@ -1,0 +1,206 @@
+#include "base/element.h"
+
+#include <utility>
+
+#include "model/store.h"
+
+namespace facekit::gst {
+namespace {
+
+void post_error(GstBaseTransform* element, GQuark domain, int code, const char* text) {
+  gst_element_message_full(GST_ELEMENT(element), GST_MESSAGE_ERROR, domain, code, g_utf8_make_valid(text, -1),
+                           nullptr, __FILE__, "", 0);
+}
+
+std::optional<Time> upstream_latency(GstBaseTransform* element) {
+  const OwnedMini<GstQuery> query(gst_query_new_latency());
+  gboolean live = FALSE;
+  GstClockTime latency = 0;
+  if (gst_pad_peer_query(element->sinkpad, query.get()) != FALSE) {
+    gst_query_parse_latency(query.get(), &live, &latency, nullptr);
+  }
+  return live != FALSE ? std::optional(Time(latency)) : std::nullopt;
+}
+
+}  // namespace
+
+void Host::warn(const std::string& text) const {
+  gst_element_message_full(GST_ELEMENT(element), GST_MESSAGE_WARNING, GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED,
+                           g_utf8_make_valid(text.c_str(), -1), nullptr, __FILE__, "", 0);
+}
+
+void Host::post(GstStructure* structure) const {
+  gst_element_post_message(GST_ELEMENT(element), gst_message_new_element(GST_OBJECT(element), structure));
+}
+
+template <class Action>
+bool Element::guarded(const Action& action) noexcept {
+  try {
+    action();
+    return true;
+  } catch (const ModelError& error) {
+    post_error(host_.element, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_OPEN_READ, error.what());
+  } catch (const std::bad_alloc&) {
+    post_error(host_.element, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT, "out of memory");
+  } catch (const std::exception& error) {
+    post_error(host_.element, GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED, error.what());
+  }
+  return false;
+}
+
+Element::Element(GstBaseTransform* element, const ElementInfo& info) : info_(info), host_{element} {}
+
+void Element::set_property(const GParamSpec* property, const GValue* value) {
+  const std::scoped_lock lock(mutex_);
+  settings_.set(property, value);
+  settings_stale_ = true;
+}
+
+void Element::get_property(const GParamSpec* property, GValue* value) const {
+  if (property->value_type != GST_TYPE_STRUCTURE) {
+    const std::scoped_lock lock(mutex_);
+    return settings_.get(property, value);
+  }
+  GstStructure* stats = gst_structure_new_empty("facekit-stats");
+  for (std::size_t i = 0; i < Stats::kCounters; ++i) {
+    gst_structure_set(stats, Stats::kNames[i], G_TYPE_UINT64, guint64{host_.stats->totals[i]}, nullptr);
+  }
+  g_value_take_boxed(value, stats);
+}
+
+void Element::configure() {
+  std::unique_lock lock(mutex_);
+  const Settings settings = settings_;
+  settings_stale_ = false;
+  lock.unlock();
+  processor_->configure(settings, downstream_);
+  const Needs needs = processor_->needs();
+  lock.lock();
+  const bool changed = needs.descriptors != own_needs_.descriptors || needs.exhaustive != own_needs_.exhaustive;
+  own_needs_ = needs;
+  lock.unlock();
+  if (changed) {
+    gst_base_transform_reconfigure_sink(host_.element);
+  }
+}
+
+bool Element::start() {
+  stream_ = {};
+  downstream_ = {};
+  position_ = GST_CLOCK_TIME_NONE;
+  needs_stale_ = latency_stale_ = true;
+  const bool started = guarded([&] {
+    processor_ = info_.make(host_);
+    configure();
+  });
+  if (!started) {
+    processor_.reset();
+  }
+  return started;
+}
+
+bool Element::stop() {
+  if (processor_) {
+    guarded([&] { processor_->interrupt(); });
+  }
+  processor_.reset();
+  asked_ = false;
+  const std::scoped_lock lock(mutex_);
+  own_needs_ = {};
+  return true;
+}
+
+bool Element::set_caps(const GstCaps* caps) { return gst_video_info_from_caps(&stream_.info, caps) != FALSE; }
+
+void Element::before_event(GstEvent* event) {
+  switch (GST_EVENT_TYPE(event)) {
+    case GST_EVENT_STREAM_START:
+      stream_.orientation = GST_VIDEO_ORIENTATION_IDENTITY;
+      latency_stale_ = true;
+      break;
+    case GST_EVENT_TAG: {
+      GstTagList* tags = nullptr;
+      gst_event_parse_tag(event, &tags);
+      gst_video_orientation_from_tag(tags, &stream_.orientation);
+      break;
+    }
+    case GST_EVENT_SEGMENT:
+      position_ = GST_CLOCK_TIME_NONE;
+      break;
+    case GST_EVENT_FLUSH_STOP:
+    case GST_EVENT_EOS:
+      // Nothing can be pushed during a flush, so that output waits for the next buffer or the end.
+      guarded([&] {
+        if (processor_) {
+          processor_->interrupt();
+        }
+        if (processor_ && GST_EVENT_TYPE(event) == GST_EVENT_EOS) {
+          push_output(position_, 0);
+        }
+      });
+      break;
+    default:
+      break;
+  }
+}
+
+bool Element::answer(GstQuery* query) {
+  bool asked = false;
+  guarded([&] {
+    const std::scoped_lock lock(mutex_);
+    asked = contribute(query, own_needs_);
+  });
+  if (asked) {
+    asked_ = true;
+  }
+  return asked;
+}
+
+void Element::prepare() {
+  const bool ask = needs_stale_.exchange(false) && info_.role == Role::kAnalyse;
+  if (ask) {
+    downstream_ = ask_downstream(host_.element->srcpad);
+  }
+  if (ask || settings_stale_) {
+    configure();
+  }
+  if (latency_stale_.exchange(false)) {
+    stream_.latency = upstream_latency(host_.element);
+  }
+  stream_.analysed_upstream = asked_;
+}
+
+GstFlowReturn Element::push_output(GstClockTime pts, GstClockTime duration) {
+  GstFlowReturn flow = GST_FLOW_OK;
+  for (const std::string& bytes : std::exchange(processor_->output, {})) {
+    if (flow == GST_FLOW_OK) {
+      GstBuffer* buffer = gst_buffer_new_memdup(bytes.data(), bytes.size());
+      GST_BUFFER_PTS(buffer) = pts;
+      GST_BUFFER_DURATION(buffer) = duration;
+      flow = gst_pad_push(host_.element->srcpad, buffer);
+    }
+  }
+  return flow;
+}
+
+GstFlowReturn Element::process(GstBuffer* buffer) {
+  GstFlowReturn flow = GST_FLOW_OK;
+  const bool done = guarded([&] {
+    prepare();
+    {
+      Frame frame(host_.element, stream_, buffer);
+      processor_->process(frame);
+    }
+    ++stream_.frames;
+    position_ = GST_BUFFER_PTS(buffer);
+    if (!processor_->output.empty()) {
+      flow = push_output(position_, GST_BUFFER_DURATION(buffer));
+    } else if (info_.role == Role::kEncode && GST_CLOCK_TIME_IS_VALID(position_)) {
+      // Sinks and muxers would otherwise wait for the next record.
+      gst_pad_push_event(host_.element->srcpad, gst_event_new_gap(position_, GST_BUFFER_DURATION(buffer)));
+    }
+  });
+  return done ? flow : GST_FLOW_ERROR;
+}
+
+}  // namespace facekit::gst

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <gst/base/gstbasetransform.h>
+
+#include "base/pixels.h"
+#include "meta/meta.h"
+#include "record/record.h"
+
+namespace facekit::gst {
+
+/// What the base knows of the stream at this buffer.
+struct Stream {
+  GstVideoInfo info{};
+  GstVideoOrientationMethod orientation = GST_VIDEO_ORIENTATION_IDENTITY;
+  std::uint64_t frames = 0;      ///< before this one
+  std::optional<Time> latency;   ///< upstream's; empty unless the source is live
+  bool analysed_upstream = false;  ///< an element upstream has asked for needs
+};
+
+/// One buffer on its way through an element. Pixels are mapped when first asked for.
+class Frame {
+ public:
+  Frame(GstBaseTransform* element, const Stream& stream, GstBuffer* buffer)
+      : element_(element), stream_(stream), buffer_(buffer) {}
+
+  GstBuffer* buffer() const { return buffer_; }
+  const Stream& stream() const { return stream_; }
+  const Findings* findings() const { return gst::findings(buffer_); }
+
+  /// Findings with no faces, for a first analysis: of the visible frame, turned upright.
+  Findings blank_findings() const;
+  /// The picture that `findings` are positions in.
+  ImageView image(const Findings& findings, GstMapFlags access = GST_MAP_READ);
+  /// Attaches new faces in the place of the ones that `findings` hold.
+  void update(Findings findings, FrameFaces faces);
+
+  Stamp stamp() const;
+  /// The findings in the visible frame.
+  FrameRecord record(const Findings& findings) const;
+  /// As the stream declares it, or a usual one.
+  Time interval() const;
+  /// How far the pipeline's clock is past this frame's running time; empty unless the source is live.
+  std::optional<Time> age() const;
+
+ private:
+  std::optional<Time> running_time() const;
+
+  GstBaseTransform* element_;
+  const Stream& stream_;
+  GstBuffer* buffer_;
+  std::optional<Pixels> pixels_;
+};
+
+}  // namespace facekit::gst

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <gst/video/video.h>
+
+#include <span>
+
+#include "image/image.h"
+
+namespace facekit::gst {
+
+/// The raw video that every element takes.
+GstCaps* video_caps();
+
+/// A buffer's pixels, mapped for as long as this lives. Throws an Error if the buffer is smaller
+/// than its caps and its video meta say.
+class Pixels {
+ public:
+  Pixels(const GstVideoInfo& info, GstBuffer* buffer, GstMapFlags access);
+  Pixels(const Pixels&) = delete;
+  Pixels& operator=(const Pixels&) = delete;
+  ~Pixels() { gst_video_frame_unmap(&frame_); }
+
+  /// All of them, whatever a crop meta says.
+  ImageView view() const;
+
+ private:
+  GstVideoFrame frame_{};
+};
+
+/// The size of the buffer's pixels, which is larger than the caps say where a crop meta applies.
+Size stored_size(const GstVideoInfo& info, GstBuffer* buffer);
+
+/// The stored pixels within `area`, which is whole pixels, so that nothing outside is ever read.
+ImageView restricted(ImageView view, const Box& area);
+
+/// From the picture as `method` shows it to the stored one; `size` goes from stored to shown.
+Affine upright_to_stored(GstVideoOrientationMethod method, Size& size);
+
+}  // namespace facekit::gst

@@ -1,0 +1,133 @@
+// The GObject boilerplate of all elements.
+#include <utility>
+
+#include "base/element.h"
+
+namespace facekit::gst {
+namespace {
+
+struct Instance {
+  GstBaseTransform parent;
+  Element* element;
+};
+
+struct Class {
+  GstBaseTransformClass parent;
+  const ElementInfo* info;
+};
+
+Element& element_of(void* object) { return *static_cast<Instance*>(object)->element; }
+
+GstBaseTransformClass* base_class() {
+  return static_cast<GstBaseTransformClass*>(g_type_class_peek(GST_TYPE_BASE_TRANSFORM));
+}
+
+void add_pad_template(GstElementClass* type, const char* name, GstPadDirection direction, GstCaps* caps) {
+  const OwnedMini<GstCaps> owned(caps);
+  gst_element_class_add_pad_template(type, gst_pad_template_new(name, direction, GST_PAD_ALWAYS, caps));
+}
+
+void init_object_class(GObjectClass* type, const ElementInfo& info) {
+  type->set_property = [](GObject* self, guint, const GValue* value, GParamSpec* property) {
+    element_of(self).set_property(property, value);
+  };
+  type->get_property = [](GObject* self, guint, GValue* value, GParamSpec* property) {
+    element_of(self).get_property(property, value);
+  };
+  type->finalize = [](GObject* self) {
+    delete &element_of(self);
+    G_OBJECT_CLASS(base_class())->finalize(self);
+  };
+  guint id = 0;
+  for (GParamSpec* property : info.properties()) {
+    if ((property->flags & G_PARAM_WRITABLE) != 0) {
+      property->flags = static_cast<GParamFlags>(property->flags | G_PARAM_CONSTRUCT);  // sets the default
+    }
+    g_object_class_install_property(type, ++id, property);
+  }
+}
+
+void init_transform_class(GstBaseTransformClass* type) {
+  type->start = [](GstBaseTransform* self) -> gboolean { return element_of(self).start(); };
+  type->stop = [](GstBaseTransform* self) -> gboolean { return element_of(self).stop(); };
+  type->set_caps = [](GstBaseTransform* self, GstCaps* in, GstCaps*) -> gboolean { return element_of(self).set_caps(in); };
+  type->sink_event = [](GstBaseTransform* self, GstEvent* event) {
+    element_of(self).before_event(event);
+    return base_class()->sink_event(self, event);
+  };
+  type->src_event = [](GstBaseTransform* self, GstEvent* event) {
+    if (GST_EVENT_TYPE(event) == GST_EVENT_RECONFIGURE) {
+      element_of(self).reconfigure();
+    } else if (GST_EVENT_TYPE(event) == GST_EVENT_LATENCY) {
+      element_of(self).latency_changed();
+    }
+    return base_class()->src_event(self, event);
+  };
+  type->query = [](GstBaseTransform* self, GstPadDirection direction, GstQuery* query) -> gboolean {
+    const bool for_needs = direction == GST_PAD_SINK && element_of(self).answer(query);
+    return base_class()->query(self, direction, query) != FALSE && !for_needs;
+  };
+  type->transform_ip = [](GstBaseTransform* self, GstBuffer* buffer) { return element_of(self).process(buffer); };
+}
+
+/// An encoder's two sides have nothing in common, and it pushes any number of buffers itself.
+void init_encoder_class(GstBaseTransformClass* type) {
+  type->transform_caps = [](GstBaseTransform* self, GstPadDirection direction, GstCaps*, GstCaps* filter) {
+    const OwnedMini<GstCaps> other(gst_pad_get_pad_template_caps(direction == GST_PAD_SINK ? self->srcpad : self->sinkpad));
+    return filter != nullptr ? gst_caps_intersect_full(filter, other.get(), GST_CAPS_INTERSECT_FIRST) : gst_caps_copy(other.get());
+  };
+  type->propose_allocation = [](GstBaseTransform*, GstQuery*, GstQuery* query) -> gboolean {
+    gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
+    return TRUE;
+  };
+  type->generate_output = [](GstBaseTransform* self, GstBuffer** output) {
+    const OwnedMini<GstBuffer> input(std::exchange(self->queued_buf, nullptr));
+    *output = nullptr;
+    return input ? element_of(self).process(input.get()) : GST_FLOW_OK;
+  };
+}
+
+void init_class(gpointer type, gpointer data) {
+  constexpr std::array kClassifications{"Filter/Analyzer/Video", "Filter/Effect/Video", "Encoder/Metadata"};
+  const auto& info = *static_cast<const ElementInfo*>(data);
+  static_cast<Class*>(type)->info = &info;
+  GstElementClass* element = GST_ELEMENT_CLASS(type);
+  gst_element_class_set_static_metadata(element, info.long_name, kClassifications.at(static_cast<std::size_t>(info.role)),
+                                        info.description, "The gst-facekit authors");
+  add_pad_template(element, "sink", GST_PAD_SINK, video_caps());
+  add_pad_template(element, "src", GST_PAD_SRC, info.role == Role::kEncode ? gst_caps_from_string(info.output_caps) : video_caps());
+  init_object_class(G_OBJECT_CLASS(type), info);
+  init_transform_class(GST_BASE_TRANSFORM_CLASS(type));
+  if (info.role == Role::kEncode) {
+    init_encoder_class(GST_BASE_TRANSFORM_CLASS(type));
+  }
+}
+
+void init_instance(GTypeInstance* object, gpointer type) {
+  auto* self = reinterpret_cast<Instance*>(object);
+  self->element = new Element(&self->parent, *static_cast<Class*>(type)->info);
+  gst_base_transform_set_gap_aware(&self->parent, TRUE);
+}
+
+}  // namespace
+
+bool register_element(GstPlugin* plugin, const char* name, const ElementInfo& info) {
+  GType type = g_type_from_name(info.type_name);
+  if (type == 0) {
+    const GTypeInfo layout{.class_size = sizeof(Class),
+                           .class_init = init_class,
+                           .class_data = &info,
+                           .instance_size = sizeof(Instance),
+                           .instance_init = init_instance};
+    type = g_type_register_static(GST_TYPE_BASE_TRANSFORM, info.type_name, &layout, {});
+  }
+  return gst_element_register(plugin, name, GST_RANK_NONE, type) != FALSE;
+}
+
+GParamSpec* stats_property() {
+  return g_param_spec_boxed("stats", "Statistics",
+                            "Totals of frames, faces, skipped work and nanoseconds, for this element and the stages after it",
+                            GST_TYPE_STRUCTURE, static_cast<GParamFlags>(G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+}
+
+}  // namespace facekit::gst
