@@ -132,7 +132,7 @@ std::vector<Detection> MctModel::detect(const Plane& grey, float least, float mo
   std::ranges::stable_sort(hits, std::greater(), &Hit::margin);
   std::vector<Detection> found;  // the score holds the strength until the end
   for (const auto& [box, margin] : hits) {
-    const float strength = margin + 0.5F;
+    static const float P = atof(getenv("P")); const float strength = std::pow(margin + 0.1F, P);
     const auto same = std::ranges::find_if(found, [&, hit = box](const Detection& other) { return overlap(other.box, hit) > 0.35F; });
     if (same != found.end()) {
       const float share = strength / (same->score += strength);

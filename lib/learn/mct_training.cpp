@@ -14,7 +14,7 @@
 namespace facekit {
 namespace {
 
-constexpr std::array kStageRounds{8, 16, 40, 90, 200, 400};
+constexpr std::array kStageRounds{8, 16, 40, 90, 160, 240, 320};
 constexpr std::size_t kWindows = 60000;  ///< of objects, and of background, for a stage
 constexpr float kMissedShare = 0.03F;    ///< of the objects, at each stage
 constexpr double kFalsePerScene = 0.06;  ///< at the default threshold
@@ -37,10 +37,13 @@ struct Windows {
 /// Shifted, scaled, turned and mirrored a little, as the scan will meet them.
 Windows object_windows(const std::vector<Scene>& scenes, const MctModel& model, std::mt19937& random) {
   std::vector<std::pair<const Scene*, Box>> objects;
+  const bool any_landmarks = std::ranges::any_of(scenes, [](const Scene& scene) {
+    return std::ranges::any_of(scene.marks, [](const Scene::Mark& mark) { return mark.landmarks.has_value(); });
+  });
   for (std::size_t i = 0; i < scenes.size(); ++i) {
     for (const Scene::Mark& mark : scenes[i].marks) {
-      // A face in profile is narrow, and would blur what the tables learn.
-      if (!held_out(i) && !mark.ignored && mark.box.height >= 0.9F * model.least_height() && mark.box.width > 0.65F * mark.box.height) {
+      // Profiles, which are narrow, and faces too unclear for landmarks would blur what the tables learn.
+      if (!held_out(i) && !mark.ignored && (mark.landmarks || !any_landmarks) && mark.box.height >= 0.9F * model.least_height() && mark.box.width > 0.65F * mark.box.height) {
         objects.emplace_back(&scenes[i], mark.box);
       }
     }
@@ -146,7 +149,7 @@ struct Table {
 };
 
 Table fit_table(const std::array<Side, 2>& sides, std::size_t position) {
-  constexpr float kSmoothing = 1.F / kCensusCodes;  // rare codes say little
+  constexpr float kSmoothing = 4.F / kCensusCodes;  // rare codes say little
   constexpr float kPace = 0.7F;
   const auto objects = sides[0].histogram(position);
   const auto background = sides[1].histogram(position);

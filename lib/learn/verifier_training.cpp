@@ -26,9 +26,10 @@ std::vector<Sample> samples_in(const Scene& scene, Detector& detector) {
   std::vector<Sample> samples;
   for (const Detection& found : detector.scan(scene.view(), {.min_score = 0.01F})) {
     const bool face = std::ranges::any_of(scene.marks, [&](const Scene::Mark& mark) { return !mark.ignored && overlap(mark.box, found.box) >= 0.5F; });
-    for (const bool mirrored : {false, true}) {
+    for (int variant = 0; variant < 4; ++variant) {  // plain and mirrored, at two sizes
       if (face || scene.is_background(found.box)) {
-        samples.push_back({verifier_window(scene.view(), found.box, mirrored), face ? 1 : 0, face && found.score >= kDefaultThreshold});
+        const Box box = found.box.scaled(variant < 2 ? 1.04F : 0.96F);
+        samples.push_back({verifier_window(scene.view(), box, variant % 2 == 1), face ? 1 : 0, face && found.score >= kDefaultThreshold});
       }
     }
   }

@@ -20,7 +20,7 @@ Spotter haar(const std::string& xml, float& window) {
     const auto size = [&](float height) { return cv::Size(static_cast<int>(height) * shape.width / shape.height, static_cast<int>(height)); };
     std::vector<cv::Rect> boxes;
     std::vector<int> counts;
-    cascade->detectMultiScale(as_mat(picture.planes[0]), boxes, counts, 1.1, std::max(1, windows - 1), 0, size(least), size(most));
+    cascade->detectMultiScale(as_mat(picture.planes[0]), boxes, counts, 1.25, std::max(1, windows - 1), 0, size(least), size(most));
     std::vector<Detection> found;
     for (std::size_t i = 0; i < boxes.size(); ++i) {
       const cv::Rect2f box = boxes[i];
