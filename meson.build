@@ -3,7 +3,15 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 1.0',
-  default_options: ['cpp_std=c++20', 'c_std=c11', 'buildtype=release', 'warning_level=2'],
+  default_options: [
+    'cpp_std=c++20',
+    'c_std=c11',
+    'buildtype=release',
+    'warning_level=2',
+    # Most of a file's compile time goes on headers, so files are compiled in groups.
+    'unity=on',
+    'unity_size=12',
+  ],
 )
 
 cpp = meson.get_compiler('cpp')
@@ -23,10 +31,12 @@ model_dir = get_option('datadir') / 'facekit' / 'models'
 subdir('models')
 subdir('lib')
 subdir('gst')
+subdir('pipelines')
 if get_option('tests')
   subdir('tests')
 endif
 
 devenv = environment()
 devenv.prepend('GST_PLUGIN_PATH', plugin_build_dir)
+devenv.prepend('GI_TYPELIB_PATH', gst_build_dir)
 meson.add_devenv(devenv)

@@ -12,6 +12,21 @@ foreach part : get_option('libdir').split('/')
   up_to_prefix += '../'
 endforeach
 
+# Each of these includes itself once for every instruction set, so each is compiled alone.
+kernels = static_library(
+  'kernels',
+  files(
+    'detect/census.cpp',
+    'features/patterns.cpp',
+    'image/resize.cpp',
+    'image/tone.cpp',
+    'image/warp.cpp',
+    'math/points.cpp',
+  ),
+  dependencies: highway,
+  override_options: 'unity=off',
+)
+
 libfacekit = shared_library(
   'facekit',
   files(
@@ -49,7 +64,6 @@ libfacekit = shared_library(
     'core/geometry.cpp',
     'core/parallel.cpp',
     'core/text.cpp',
-    'detect/census.cpp',
     'detect/detector.cpp',
     'detect/mct.cpp',
     'detect/methods.cpp',
@@ -59,6 +73,7 @@ libfacekit = shared_library(
     'detect/verifier.cpp',
     'draw/canvas.cpp',
     'draw/caption.cpp',
+    'draw/redactor.cpp',
     'features/dct.cpp',
     'features/describer.cpp',
     'features/descriptor.cpp',
@@ -73,13 +88,9 @@ libfacekit = shared_library(
     'features/lgbp.cpp',
     'features/ltp.cpp',
     'features/onnx.cpp',
-    'features/patterns.cpp',
     'features/pixels.cpp',
     'image/image.cpp',
     'image/resample.cpp',
-    'image/resize.cpp',
-    'image/tone.cpp',
-    'image/warp.cpp',
     'learn/calibration.cpp',
     'learn/csv.cpp',
     'learn/folds.cpp',
@@ -99,7 +110,6 @@ libfacekit = shared_library(
     'learn/verifier_training.cpp',
     'math/algebra.cpp',
     'math/matrix.cpp',
-    'math/points.cpp',
     'model/container.cpp',
     'model/draft.cpp',
     'model/node.cpp',
@@ -109,10 +119,14 @@ libfacekit = shared_library(
     'net/onednn.cpp',
     'net/runner.cpp',
     'opencv/loader.cpp',
+    'record/archive.cpp',
     'record/json.cpp',
+    'record/json_reader.cpp',
     'record/json_writer.cpp',
     'record/record.cpp',
+    'record/sidecars.cpp',
     'record/visits.cpp',
+    'report/tally.cpp',
     'still/analyser.cpp',
     'track/change.cpp',
     'track/finder.cpp',
@@ -127,12 +141,13 @@ libfacekit = shared_library(
   ],
   dependencies: [json, highway, onednn, eigen, libsvm, dependency('openmp'), dependency('libdeflate'), dependency('threads'), dependency('dl')],
   include_directories: lib_include,
+  link_whole: kernels,
   soversion: meson.project_version(),
   install: true,
 )
 facekit = declare_dependency(link_with: libfacekit, include_directories: lib_include, dependencies: json)
 
-# These three stay out of libfacekit, since their libraries take tens of milliseconds to load.
+# These stay out of libfacekit, so that a start does not load libraries that it has no use for.
 opencv_module = shared_module(
   'facekit-opencv',
   files('opencv/haar.cpp', 'opencv/module.cpp', 'opencv/onnx.cpp'),
@@ -149,6 +164,19 @@ offline = declare_dependency(
   dependencies: facekit,
 )
 
+recording_needs = [facekit]
+foreach name : ['glib-2.0', 'libmosquitto', 'libturbojpeg', 'pugixml']
+  recording_needs += dependency(name, include_type: 'system')
+endforeach
+recording = declare_dependency(
+  link_with: static_library(
+    'recording',
+    files('record/mqtt.cpp', 'record/onvif.cpp', 'record/snapshots.cpp', 'report/page.cpp'),
+    dependencies: recording_needs,
+  ),
+)
+
+cli11 = dependency('CLI11', include_type: 'system')
 command = executable(
   'facekit',
   files(
@@ -162,10 +190,11 @@ command = executable(
     'cli/learning.cpp',
     'cli/main.cpp',
     'cli/output.cpp',
+    'cli/report.cpp',
     'cli/results.cpp',
     'cli/train.cpp',
   ),
-  dependencies: [offline, dependency('CLI11', include_type: 'system')],
+  dependencies: [offline, recording, cli11],
   install: true,
   install_rpath: '$ORIGIN/..' / get_option('libdir'),
 )

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/regions.h"
 #include "core/error.h"
 #include "record/json.h"
 
@@ -13,7 +14,9 @@ const Findings* Consumer::require_findings(const Frame& frame, const char* eleme
     throw Error(std::string("no faces were looked for: put ") + element + " upstream of this element");
   }
   if (findings == nullptr) {
-    warn_once("an element between facedetect and this one drops the faces: crop, flip and letterbox before facedetect");
+    warn_once(
+        "frames come without faces: an element upstream drops the faces, as cropping, flipping and "
+        "letterboxing do, or facereplay has no record of them");
   }
   return findings;
 }
@@ -32,7 +35,12 @@ void Analyser::configure(const Settings& settings, const Needs& downstream) {
 void Analyser::process(Frame& frame) {
   analyse(frame);
   const Findings* findings = frame.findings();
-  post(posts_tracks_ && findings != nullptr ? visits_.observe(frame.record(*findings)) : visits_.close());
+  if (!posts_tracks_) {
+    post(visits_.close());
+  } else if (findings != nullptr) {
+    export_analytics(frame.buffer(), *findings);
+    post(visits_.observe(frame.record(*findings)));
+  }
 }
 
 void Analyser::interrupt() {

@@ -22,7 +22,7 @@ class Consumer : public Processor {
   std::vector<std::string> warnings_;
 };
 
-/// One of the four stages. The last in a chain posts its tracks' starts and ends on the bus.
+/// A stage of the analysis. The last in a chain posts its tracks' starts and ends on the bus.
 class Analyser : public Consumer {
  public:
   using Consumer::Consumer;

@@ -2,53 +2,20 @@
 
 #include <utility>
 
-#include "model/store.h"
-
 namespace facekit::gst {
 namespace {
 
-void post_error(GstBaseTransform* element, GQuark domain, int code, const char* text) {
-  gst_element_message_full(GST_ELEMENT(element), GST_MESSAGE_ERROR, domain, code, g_utf8_make_valid(text, -1),
-                           nullptr, __FILE__, "", 0);
-}
-
-std::optional<Time> upstream_latency(GstBaseTransform* element) {
+std::optional<Time> upstream_latency(GstPad* sink) {
   const OwnedMini<GstQuery> query(gst_query_new_latency());
   gboolean live = FALSE;
   GstClockTime latency = 0;
-  if (gst_pad_peer_query(element->sinkpad, query.get()) != FALSE) {
+  if (gst_pad_peer_query(sink, query.get()) != FALSE) {
     gst_query_parse_latency(query.get(), &live, &latency, nullptr);
   }
   return live != FALSE ? std::optional(Time(latency)) : std::nullopt;
 }
 
 }  // namespace
-
-void Host::warn(const std::string& text) const {
-  gst_element_message_full(GST_ELEMENT(element), GST_MESSAGE_WARNING, GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED,
-                           g_utf8_make_valid(text.c_str(), -1), nullptr, __FILE__, "", 0);
-}
-
-void Host::post(GstStructure* structure) const {
-  gst_element_post_message(GST_ELEMENT(element), gst_message_new_element(GST_OBJECT(element), structure));
-}
-
-template <class Action>
-bool Element::guarded(const Action& action) noexcept {
-  try {
-    action();
-    return true;
-  } catch (const ModelError& error) {
-    post_error(host_.element, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_OPEN_READ, error.what());
-  } catch (const std::bad_alloc&) {
-    post_error(host_.element, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT, "out of memory");
-  } catch (const std::exception& error) {
-    post_error(host_.element, GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED, error.what());
-  }
-  return false;
-}
-
-Element::Element(GstBaseTransform* element, const ElementInfo& info) : info_(info), host_{element} {}
 
 void Element::set_property(const GParamSpec* property, const GValue* value) {
   const std::scoped_lock lock(mutex_);
@@ -57,9 +24,12 @@ void Element::set_property(const GParamSpec* property, const GValue* value) {
 }
 
 void Element::get_property(const GParamSpec* property, GValue* value) const {
-  if (property->value_type != GST_TYPE_STRUCTURE) {
+  if ((property->flags & G_PARAM_WRITABLE) != 0) {
     const std::scoped_lock lock(mutex_);
     return settings_.get(property, value);
+  }
+  if (property->value_type == G_TYPE_UINT64) {
+    return g_value_set_uint64(value, host_.count(property->name));
   }
   GstStructure* stats = gst_structure_new_empty("facekit-stats");
   for (std::size_t i = 0; i < Stats::kCounters; ++i) {
@@ -76,16 +46,18 @@ void Element::configure() {
   processor_->configure(settings, downstream_);
   const Needs needs = processor_->needs();
   lock.lock();
-  const bool changed = needs.descriptors != own_needs_.descriptors || needs.exhaustive != own_needs_.exhaustive;
+  const bool changed =
+      needs.descriptors != own_needs_.descriptors || needs.exhaustive != own_needs_.exhaustive;
   own_needs_ = needs;
   lock.unlock();
   if (changed) {
-    gst_base_transform_reconfigure_sink(host_.element);
+    gst_pad_push_event(sink_, gst_event_new_reconfigure());
   }
 }
 
 bool Element::start() {
   stream_ = {};
+  gst_video_info_init(&stream_.info);
   downstream_ = {};
   position_ = GST_CLOCK_TIME_NONE;
   needs_stale_ = latency_stale_ = true;
@@ -110,7 +82,11 @@ bool Element::stop() {
   return true;
 }
 
-bool Element::set_caps(const GstCaps* caps) { return gst_video_info_from_caps(&stream_.info, caps) != FALSE; }
+bool Element::set_caps(const GstCaps* caps) {
+  gst_video_info_init(&stream_.info);
+  return gst_structure_has_name(gst_caps_get_structure(caps, 0), "video/x-raw") == FALSE ||
+         gst_video_info_from_caps(&stream_.info, caps) != FALSE;
+}
 
 void Element::before_event(GstEvent* event) {
   switch (GST_EVENT_TYPE(event)) {
@@ -125,6 +101,7 @@ void Element::before_event(GstEvent* event) {
       break;
     }
     case GST_EVENT_SEGMENT:
+      gst_event_copy_segment(event, &stream_.segment);
       position_ = GST_CLOCK_TIME_NONE;
       break;
     case GST_EVENT_FLUSH_STOP:
@@ -135,7 +112,7 @@ void Element::before_event(GstEvent* event) {
           processor_->interrupt();
         }
         if (processor_ && GST_EVENT_TYPE(event) == GST_EVENT_EOS) {
-          push_output(position_, 0);
+          push_output(position_, 10 * GST_MSECOND);
         }
       });
       break;
@@ -159,13 +136,13 @@ bool Element::answer(GstQuery* query) {
 void Element::prepare() {
   const bool ask = needs_stale_.exchange(false) && info_.role == Role::kAnalyse;
   if (ask) {
-    downstream_ = ask_downstream(host_.element->srcpad);
+    downstream_ = ask_downstream(source_);
   }
   if (ask || settings_stale_) {
     configure();
   }
   if (latency_stale_.exchange(false)) {
-    stream_.latency = upstream_latency(host_.element);
+    stream_.latency = upstream_latency(sink_);
   }
   stream_.analysed_upstream = asked_;
 }
@@ -177,7 +154,7 @@ GstFlowReturn Element::push_output(GstClockTime pts, GstClockTime duration) {
       GstBuffer* buffer = gst_buffer_new_memdup(bytes.data(), bytes.size());
       GST_BUFFER_PTS(buffer) = pts;
       GST_BUFFER_DURATION(buffer) = duration;
-      flow = gst_pad_push(host_.element->srcpad, buffer);
+      flow = gst_pad_push(source_, buffer);
     }
   }
   return flow;
@@ -187,17 +164,20 @@ GstFlowReturn Element::process(GstBuffer* buffer) {
   GstFlowReturn flow = GST_FLOW_OK;
   const bool done = guarded([&] {
     prepare();
+    const GstClockTime pts = GST_BUFFER_PTS(buffer);
+    GstClockTime duration = 0;
     {
       Frame frame(host_.element, stream_, buffer);
       processor_->process(frame);
+      duration = frame.interval().count();
     }
     ++stream_.frames;
-    position_ = GST_BUFFER_PTS(buffer);
+    position_ = GST_CLOCK_TIME_IS_VALID(pts) ? pts + duration : pts;
     if (!processor_->output.empty()) {
-      flow = push_output(position_, GST_BUFFER_DURATION(buffer));
-    } else if (info_.role == Role::kEncode && GST_CLOCK_TIME_IS_VALID(position_)) {
+      flow = push_output(pts, duration);
+    } else if (info_.role == Role::kEncode && GST_CLOCK_TIME_IS_VALID(pts)) {
       // Sinks and muxers would otherwise wait for the next record.
-      gst_pad_push_event(host_.element->srcpad, gst_event_new_gap(position_, GST_BUFFER_DURATION(buffer)));
+      gst_pad_push_event(source_, gst_event_new_gap(pts, duration));
     }
   });
   return done ? flow : GST_FLOW_ERROR;

@@ -9,7 +9,9 @@ namespace facekit::gst {
 /// The C++ side of every element: runs its processor as GStreamer calls for it.
 class Element {
  public:
-  Element(GstBaseTransform* element, const ElementInfo& info);
+  /// A sink has no `source` pad.
+  Element(GstElement* element, GstPad* sink, GstPad* source, const ElementInfo& info)
+      : info_(info), sink_(sink), source_(source), host_(element) {}
 
   void set_property(const GParamSpec* property, const GValue* value);
   void get_property(const GParamSpec* property, GValue* value) const;
@@ -25,14 +27,14 @@ class Element {
   GstFlowReturn process(GstBuffer* buffer);
 
  private:
-  /// Reports an exception on the bus and returns false.
-  template <class Action>
-  bool guarded(const Action& action) noexcept;
+  bool guarded(const std::function<void()>& action) const { return gst::guarded(host_.element, action); }
   void configure();
   void prepare();
   GstFlowReturn push_output(GstClockTime pts, GstClockTime duration);
 
   const ElementInfo& info_;
+  GstPad* sink_;
+  GstPad* source_;
   Host host_;
   std::atomic<bool> settings_stale_ = true;
   std::atomic<bool> needs_stale_ = true;
@@ -47,7 +49,7 @@ class Element {
   std::unique_ptr<Processor> processor_;
   Needs downstream_;
   Stream stream_;
-  GstClockTime position_ = GST_CLOCK_TIME_NONE;  ///< the latest timestamp in this segment
+  GstClockTime position_ = GST_CLOCK_TIME_NONE;  ///< the end of the latest frame in this segment
 };
 
 }  // namespace facekit::gst

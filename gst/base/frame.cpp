@@ -19,6 +19,13 @@ std::optional<UtcTime> camera_time(GstBuffer* buffer) {
   return time && *time > kNtpToUnix ? std::optional(UtcTime(*time - kNtpToUnix)) : std::nullopt;
 }
 
+std::optional<Time> convert(const GstSegment& segment, decltype(&gst_segment_to_running_time) conversion,
+                            GstBuffer* buffer) {
+  return segment.format == GST_FORMAT_TIME
+             ? known(conversion(&segment, GST_FORMAT_TIME, GST_BUFFER_PTS(buffer)))
+             : std::nullopt;
+}
+
 Size size_of(const Box& box) { return {static_cast<int>(box.width), static_cast<int>(box.height)}; }
 
 }  // namespace
@@ -32,12 +39,14 @@ Findings Frame::blank_findings() const {
   return findings;
 }
 
+ImageView Frame::stored_pixels(GstMapFlags access) {
+  return (pixels_ ? *pixels_ : pixels_.emplace(stream_.info, buffer_, access)).view();
+}
+
 ImageView Frame::image(const Findings& findings, GstMapFlags access) {
-  if (!pixels_) {
-    pixels_.emplace(stream_.info, buffer_, access);
-  }
-  const ImageView all = pixels_->view();
-  return restricted(all, intersection(findings.visible(buffer_), Box::of(all.size))).through(findings.map, findings.frame->size);
+  const ImageView all = stored_pixels(access);
+  return restricted(all, intersection(findings.visible(buffer_), Box::of(all.size)))
+      .through(findings.map, findings.frame->size);
 }
 
 void Frame::update(Findings findings, FrameFaces faces) {
@@ -46,14 +55,16 @@ void Frame::update(Findings findings, FrameFaces faces) {
 }
 
 std::optional<Time> Frame::running_time() const {
-  return element_->segment.format == GST_FORMAT_TIME
-             ? known(gst_segment_to_running_time(&element_->segment, GST_FORMAT_TIME, GST_BUFFER_PTS(buffer_)))
-             : std::nullopt;
+  return convert(stream_.segment, gst_segment_to_running_time, buffer_);
+}
+
+std::optional<Time> Frame::stream_time() const {
+  return convert(stream_.segment, gst_segment_to_stream_time, buffer_);
 }
 
 std::optional<Time> Frame::age() const {
   const auto due = stream_.latency ? running_time() : std::nullopt;
-  const auto now = due ? known(gst_element_get_current_running_time(GST_ELEMENT(element_))) : std::nullopt;
+  const auto now = due ? known(gst_element_get_current_running_time(element_)) : std::nullopt;
   return now ? std::optional(*now - *due) : std::nullopt;
 }
 

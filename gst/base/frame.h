@@ -1,7 +1,5 @@
 #pragma once
 
-#include <gst/base/gstbasetransform.h>
-
 #include "base/pixels.h"
 #include "meta/meta.h"
 #include "record/record.h"
@@ -10,17 +8,20 @@ namespace facekit::gst {
 
 /// What the base knows of the stream at this buffer.
 struct Stream {
+  bool is_video() const { return GST_VIDEO_INFO_FORMAT(&info) != GST_VIDEO_FORMAT_UNKNOWN; }
+
+  GstSegment segment{};
   GstVideoInfo info{};
   GstVideoOrientationMethod orientation = GST_VIDEO_ORIENTATION_IDENTITY;
-  std::uint64_t frames = 0;      ///< before this one
-  std::optional<Time> latency;   ///< upstream's; empty unless the source is live
+  std::uint64_t frames = 0;        ///< before this one
+  std::optional<Time> latency;     ///< upstream's; empty unless the source is live
   bool analysed_upstream = false;  ///< an element upstream has asked for needs
 };
 
 /// One buffer on its way through an element. Pixels are mapped when first asked for.
 class Frame {
  public:
-  Frame(GstBaseTransform* element, const Stream& stream, GstBuffer* buffer)
+  Frame(GstElement* element, const Stream& stream, GstBuffer* buffer)
       : element_(element), stream_(stream), buffer_(buffer) {}
 
   GstBuffer* buffer() const { return buffer_; }
@@ -29,6 +30,8 @@ class Frame {
 
   /// Findings with no faces, for a first analysis: of the visible frame, turned upright.
   Findings blank_findings() const;
+  /// Whatever a crop meta says. The first call for pixels decides the access.
+  ImageView stored_pixels(GstMapFlags access = GST_MAP_READ);
   /// The picture that `findings` are positions in.
   ImageView image(const Findings& findings, GstMapFlags access = GST_MAP_READ);
   /// Attaches new faces in the place of the ones that `findings` hold.
@@ -41,11 +44,11 @@ class Frame {
   Time interval() const;
   /// How far the pipeline's clock is past this frame's running time; empty unless the source is live.
   std::optional<Time> age() const;
+  std::optional<Time> running_time() const;
+  std::optional<Time> stream_time() const;
 
  private:
-  std::optional<Time> running_time() const;
-
-  GstBaseTransform* element_;
+  GstElement* element_;
   const Stream& stream_;
   GstBuffer* buffer_;
   std::optional<Pixels> pixels_;

@@ -9,8 +9,8 @@ namespace facekit::gst {
 /// What elements ask of those upstream of them.
 struct Needs {
   Descriptors descriptors;
-  bool exhaustive = false;     ///< a full scan of every frame, down to the smallest faces
-  bool posts_tracks = false;   ///< a later stage, which knows more, posts the track messages
+  bool exhaustive = false;    ///< a full scan of every frame, down to the smallest faces
+  bool posts_tracks = false;  ///< a later stage, which knows more, posts the track messages
 
   void add(const Needs& more);
 };

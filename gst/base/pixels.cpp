@@ -25,7 +25,8 @@ gsize bytes_needed(const GstVideoInfo& info, GstBuffer* buffer) {
     if (std::min(first, last) < 0) {
       return G_MAXSIZE;
     }
-    needed = std::max(needed, std::max(first, last) + (columns - 1) * info.finfo->pixel_stride[c] + info.finfo->poffset[c] + 1);
+    needed = std::max(needed, std::max(first, last) + (columns - 1) * info.finfo->pixel_stride[c] +
+                                  info.finfo->poffset[c] + 1);
   }
   return needed;
 }
@@ -36,7 +37,8 @@ GstCaps* video_caps() {
   GstCaps* caps = gst_caps_from_string(GST_VIDEO_CAPS_MAKE(
       "{ I420, YV12, NV12, NV21, YUY2, UYVY, Y42B, Y444, GRAY8, RGB, BGR, RGBx, BGRx, xRGB, xBGR, "
       "RGBA, BGRA, ARGB, ABGR }"));
-  gst_caps_set_simple(caps, "width", GST_TYPE_INT_RANGE, 1, kMaxSide, "height", GST_TYPE_INT_RANGE, 1, kMaxSide, nullptr);
+  gst_caps_set_simple(caps, "width", GST_TYPE_INT_RANGE, 1, kMaxSide, "height", GST_TYPE_INT_RANGE, 1,
+                      kMaxSide, nullptr);
   return caps;
 }
 
@@ -74,7 +76,8 @@ ImageView Pixels::view() const {
 
 Size stored_size(const GstVideoInfo& info, GstBuffer* buffer) {
   const GstVideoMeta* meta = gst_buffer_get_video_meta(buffer);
-  return meta != nullptr ? Size{static_cast<int>(meta->width), static_cast<int>(meta->height)} : Size{info.width, info.height};
+  return meta != nullptr ? Size{static_cast<int>(meta->width), static_cast<int>(meta->height)}
+                         : Size{info.width, info.height};
 }
 
 ImageView restricted(ImageView view, const Box& area) {

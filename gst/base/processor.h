@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include "base/frame.h"
 #include "base/needs.h"
 #include "base/owned.h"
@@ -9,16 +11,31 @@
 namespace facekit::gst {
 
 /// What a processor may use of its element. It lasts through stops and starts.
-struct Host {
-  GstBaseTransform* element = nullptr;
-  std::shared_ptr<Stats> stats = std::make_shared<Stats>();
-  FaceId last_id = 0;
+class Host {
+ public:
+  using Counter = std::shared_ptr<const std::atomic<std::uint64_t>>;
 
-  FaceId new_id() { return ++last_id; }
+  explicit Host(GstElement* owner) : element(owner) {}
+
+  FaceId new_id() { return ++last_id_; }
   void warn(const std::string& text) const;
   /// Takes the structure.
   void post(GstStructure* structure) const;
+  /// Gives a `counter_property` its value.
+  void expose(const std::string& name, Counter counter);
+  std::uint64_t count(const std::string& name) const;
+
+  GstElement* const element;
+  const std::shared_ptr<Stats> stats = std::make_shared<Stats>();
+
+ private:
+  FaceId last_id_ = 0;
+  mutable std::mutex mutex_;  ///< guards the counters
+  std::map<std::string, Counter> counters_;
 };
+
+/// Reports an exception on the element's bus, and returns false.
+bool guarded(GstElement* element, const std::function<void()>& action) noexcept;
 
 /// An element's work and running state: made at start, dropped at stop, and called by one thread at
 /// a time. Any exception becomes an error on the bus.
@@ -42,6 +59,7 @@ enum class Role {
   kAnalyse,  ///< reads pixels and changes the meta
   kPaint,    ///< changes pixels
   kEncode,   ///< turns the meta into another format
+  kSink,     ///< sends the meta elsewhere
 };
 
 struct ElementInfo {
@@ -51,7 +69,7 @@ struct ElementInfo {
   Role role;
   std::vector<GParamSpec*> (*properties)();
   std::unique_ptr<Processor> (*make)(Host& host);
-  const char* output_caps = nullptr;  ///< an encoder's
+  const char* other_caps = nullptr;  ///< an encoder's output, or what a sink takes besides video
 };
 
 template <class Concrete>
@@ -64,5 +82,6 @@ bool register_element(GstPlugin* plugin, const char* name, const ElementInfo& in
 
 /// The read-only property that reports the Host's stats.
 GParamSpec* stats_property();
+GParamSpec* counter_property(const char* name, const char* description);
 
 }  // namespace facekit::gst

@@ -26,11 +26,13 @@ void export_regions(GstBuffer* buffer, const Findings& findings) {
 std::vector<Box> import_regions(GstBuffer* buffer, const Findings& findings) {
   std::vector<Box> boxes;
   gpointer position = nullptr;
-  while (GstMeta* meta = gst_buffer_iterate_meta_filtered(buffer, &position, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)) {
+  while (GstMeta* meta = gst_buffer_iterate_meta_filtered(buffer, &position,
+                                                          GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)) {
     const auto* region = reinterpret_cast<GstVideoRegionOfInterestMeta*>(meta);
     // Detectors put negative corners into these unsigned fields.
     const auto number = [](guint value) { return static_cast<float>(static_cast<gint>(value)); };
-    const Box stored{number(region->x), number(region->y), static_cast<float>(region->w), static_cast<float>(region->h)};
+    const Box stored{number(region->x), number(region->y), static_cast<float>(region->w),
+                     static_cast<float>(region->h)};
     const Box box = intersection(findings.map.inverse()(stored), Box::of(findings.frame->size));
     if (region->roi_type == face_type() && !box.empty() && boxes.size() < kMaxFaces) {
       boxes.push_back(box);

@@ -1,4 +1,6 @@
 // The GObject boilerplate of all elements.
+#include <gst/base/base.h>
+
 #include <utility>
 
 #include "base/element.h"
@@ -7,12 +9,18 @@ namespace facekit::gst {
 namespace {
 
 struct Instance {
-  GstBaseTransform parent;
+  union {
+    GstBaseTransform transform;
+    GstBaseSink sink;
+  };
   Element* element;
 };
 
 struct Class {
-  GstBaseTransformClass parent;
+  union {
+    GstBaseTransformClass transform;
+    GstBaseSinkClass sink;
+  };
   const ElementInfo* info;
 };
 
@@ -20,6 +28,15 @@ Element& element_of(void* object) { return *static_cast<Instance*>(object)->elem
 
 GstBaseTransformClass* base_class() {
   return static_cast<GstBaseTransformClass*>(g_type_class_peek(GST_TYPE_BASE_TRANSFORM));
+}
+
+GstBaseSinkClass* base_sink_class() {
+  return static_cast<GstBaseSinkClass*>(g_type_class_peek(GST_TYPE_BASE_SINK));
+}
+
+gboolean accept_video_meta(GstQuery* query) {
+  gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
+  return TRUE;
 }
 
 void add_pad_template(GstElementClass* type, const char* name, GstPadDirection direction, GstCaps* caps) {
@@ -36,7 +53,7 @@ void init_object_class(GObjectClass* type, const ElementInfo& info) {
   };
   type->finalize = [](GObject* self) {
     delete &element_of(self);
-    G_OBJECT_CLASS(base_class())->finalize(self);
+    G_OBJECT_CLASS(g_type_class_peek_parent(G_OBJECT_GET_CLASS(self)))->finalize(self);
   };
   guint id = 0;
   for (GParamSpec* property : info.properties()) {
@@ -50,7 +67,9 @@ void init_object_class(GObjectClass* type, const ElementInfo& info) {
 void init_transform_class(GstBaseTransformClass* type) {
   type->start = [](GstBaseTransform* self) -> gboolean { return element_of(self).start(); };
   type->stop = [](GstBaseTransform* self) -> gboolean { return element_of(self).stop(); };
-  type->set_caps = [](GstBaseTransform* self, GstCaps* in, GstCaps*) -> gboolean { return element_of(self).set_caps(in); };
+  type->set_caps = [](GstBaseTransform* self, GstCaps* in, GstCaps*) -> gboolean {
+    return element_of(self).set_caps(in);
+  };
   type->sink_event = [](GstBaseTransform* self, GstEvent* event) {
     element_of(self).before_event(event);
     return base_class()->sink_event(self, event);
@@ -67,18 +86,21 @@ void init_transform_class(GstBaseTransformClass* type) {
     const bool for_needs = direction == GST_PAD_SINK && element_of(self).answer(query);
     return base_class()->query(self, direction, query) != FALSE && !for_needs;
   };
-  type->transform_ip = [](GstBaseTransform* self, GstBuffer* buffer) { return element_of(self).process(buffer); };
+  type->transform_ip = [](GstBaseTransform* self, GstBuffer* buffer) {
+    return element_of(self).process(buffer);
+  };
 }
 
 /// An encoder's two sides have nothing in common, and it pushes any number of buffers itself.
 void init_encoder_class(GstBaseTransformClass* type) {
   type->transform_caps = [](GstBaseTransform* self, GstPadDirection direction, GstCaps*, GstCaps* filter) {
-    const OwnedMini<GstCaps> other(gst_pad_get_pad_template_caps(direction == GST_PAD_SINK ? self->srcpad : self->sinkpad));
-    return filter != nullptr ? gst_caps_intersect_full(filter, other.get(), GST_CAPS_INTERSECT_FIRST) : gst_caps_copy(other.get());
+    const OwnedMini<GstCaps> other(
+        gst_pad_get_pad_template_caps(direction == GST_PAD_SINK ? self->srcpad : self->sinkpad));
+    return filter != nullptr ? gst_caps_intersect_full(filter, other.get(), GST_CAPS_INTERSECT_FIRST)
+                             : gst_caps_copy(other.get());
   };
-  type->propose_allocation = [](GstBaseTransform*, GstQuery*, GstQuery* query) -> gboolean {
-    gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
-    return TRUE;
+  type->propose_allocation = [](GstBaseTransform*, GstQuery*, GstQuery* query) {
+    return accept_video_meta(query);
   };
   type->generate_output = [](GstBaseTransform* self, GstBuffer** output) {
     const OwnedMini<GstBuffer> input(std::exchange(self->queued_buf, nullptr));
@@ -87,16 +109,41 @@ void init_encoder_class(GstBaseTransformClass* type) {
   };
 }
 
+void init_sink_class(GstBaseSinkClass* type) {
+  type->start = [](GstBaseSink* self) -> gboolean { return element_of(self).start(); };
+  type->stop = [](GstBaseSink* self) -> gboolean { return element_of(self).stop(); };
+  type->set_caps = [](GstBaseSink* self, GstCaps* caps) -> gboolean {
+    return element_of(self).set_caps(caps);
+  };
+  type->event = [](GstBaseSink* self, GstEvent* event) {
+    element_of(self).before_event(event);
+    return base_sink_class()->event(self, event);
+  };
+  type->query = [](GstBaseSink* self, GstQuery* query) -> gboolean {
+    return !element_of(self).answer(query) && base_sink_class()->query(self, query) != FALSE;
+  };
+  type->propose_allocation = [](GstBaseSink*, GstQuery* query) { return accept_video_meta(query); };
+  type->render = [](GstBaseSink* self, GstBuffer* buffer) { return element_of(self).process(buffer); };
+}
+
 void init_class(gpointer type, gpointer data) {
-  constexpr std::array kClassifications{"Filter/Analyzer/Video", "Filter/Effect/Video", "Encoder/Metadata"};
+  constexpr auto kClassifications = std::to_array<const char*>(
+      {"Filter/Analyzer/Video", "Filter/Effect/Video", "Encoder/Metadata", "Sink/Metadata"});
   const auto& info = *static_cast<const ElementInfo*>(data);
   static_cast<Class*>(type)->info = &info;
   GstElementClass* element = GST_ELEMENT_CLASS(type);
-  gst_element_class_set_static_metadata(element, info.long_name, kClassifications.at(static_cast<std::size_t>(info.role)),
+  gst_element_class_set_static_metadata(element, info.long_name,
+                                        kClassifications.at(static_cast<std::size_t>(info.role)),
                                         info.description, "The gst-facekit authors");
-  add_pad_template(element, "sink", GST_PAD_SINK, video_caps());
-  add_pad_template(element, "src", GST_PAD_SRC, info.role == Role::kEncode ? gst_caps_from_string(info.output_caps) : video_caps());
   init_object_class(G_OBJECT_CLASS(type), info);
+  GstCaps* other = gst_caps_from_string(info.other_caps != nullptr ? info.other_caps : "EMPTY");
+  if (info.role == Role::kSink) {
+    add_pad_template(element, "sink", GST_PAD_SINK, gst_caps_merge(video_caps(), other));
+    return init_sink_class(GST_BASE_SINK_CLASS(type));
+  }
+  add_pad_template(element, "sink", GST_PAD_SINK, video_caps());
+  add_pad_template(element, "src", GST_PAD_SRC,
+                   info.role == Role::kEncode ? other : gst_caps_merge(video_caps(), other));
   init_transform_class(GST_BASE_TRANSFORM_CLASS(type));
   if (info.role == Role::kEncode) {
     init_encoder_class(GST_BASE_TRANSFORM_CLASS(type));
@@ -105,8 +152,17 @@ void init_class(gpointer type, gpointer data) {
 
 void init_instance(GTypeInstance* object, gpointer type) {
   auto* self = reinterpret_cast<Instance*>(object);
-  self->element = new Element(&self->parent, *static_cast<Class*>(type)->info);
-  gst_base_transform_set_gap_aware(&self->parent, TRUE);
+  const ElementInfo& info = *static_cast<Class*>(type)->info;
+  if (info.role == Role::kSink) {
+    self->element = new Element(GST_ELEMENT_CAST(self), self->sink.sinkpad, nullptr, info);
+    gst_base_sink_set_sync(&self->sink, FALSE);
+    gst_base_sink_set_async_enabled(&self->sink, FALSE);
+    gst_base_sink_set_last_sample_enabled(&self->sink, FALSE);
+  } else {
+    self->element =
+        new Element(GST_ELEMENT_CAST(self), self->transform.sinkpad, self->transform.srcpad, info);
+    gst_base_transform_set_gap_aware(&self->transform, TRUE);
+  }
 }
 
 }  // namespace
@@ -119,15 +175,10 @@ bool register_element(GstPlugin* plugin, const char* name, const ElementInfo& in
                            .class_data = &info,
                            .instance_size = sizeof(Instance),
                            .instance_init = init_instance};
-    type = g_type_register_static(GST_TYPE_BASE_TRANSFORM, info.type_name, &layout, {});
+    type = g_type_register_static(info.role == Role::kSink ? GST_TYPE_BASE_SINK : GST_TYPE_BASE_TRANSFORM,
+                                  info.type_name, &layout, {});
   }
   return gst_element_register(plugin, name, GST_RANK_NONE, type) != FALSE;
-}
-
-GParamSpec* stats_property() {
-  return g_param_spec_boxed("stats", "Statistics",
-                            "Totals of frames, faces, skipped work and nanoseconds, for this element and the stages after it",
-                            GST_TYPE_STRUCTURE, static_cast<GParamFlags>(G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
 }
 
 }  // namespace facekit::gst

@@ -6,14 +6,15 @@
 namespace facekit::gst {
 namespace {
 
-std::vector<GParamSpec*> properties() {
+std::vector<GParamSpec*> align_properties() {
   const AlignerSettings defaults;
   return {
       g_param_spec_double("min-quality", "Minimum quality", "A face of lower quality is not classified", 0, 1,
                           kDefaultMinQuality, kSetting),
-      g_param_spec_uint("refresh-interval", "Refresh interval",
-                        "Milliseconds after which a tracked face is cut out and classified again; 0 for every frame", 0,
-                        G_MAXINT, defaults.refresh_interval / std::chrono::milliseconds(1), kSetting),
+      g_param_spec_uint(
+          "refresh-interval", "Refresh interval",
+          "Milliseconds after which a tracked face is cut out and classified again; 0 for every frame", 0,
+          G_MAXINT, defaults.refresh_interval / std::chrono::milliseconds(1), kSetting),
   };
 }
 
@@ -61,7 +62,7 @@ const ElementInfo kFaceAlign{"GstFacekitAlign",
                              "Face aligner",
                              "Refines landmarks, rates quality and pose, and cuts upright face chips",
                              Role::kAnalyse,
-                             properties,
+                             align_properties,
                              make_processor<FaceAlign>};
 
 }  // namespace facekit::gst

@@ -1,7 +1,7 @@
 #include "base/analyser.h"
 #include "base/regions.h"
 #include "elements/elements.h"
-#include "track/finder.h"
+#include "elements/stock.h"
 
 namespace facekit::gst {
 namespace {
@@ -11,7 +11,8 @@ constexpr Time kLate = std::chrono::milliseconds(100);
 
 GType method_type() {
   static constexpr std::array<GEnumValue, 4> kValues{{
-      {static_cast<int>(Method::kNetwork), "A cascade of two small networks, or a YuNet ONNX file", "network"},
+      {static_cast<int>(Method::kNetwork), "A cascade of two small networks, or a YuNet ONNX file",
+       "network"},
       {static_cast<int>(Method::kHaar), "One of OpenCV's Haar cascades", "haar"},
       {static_cast<int>(Method::kMct), "Boosted tables over the modified census transform", "mct"},
   }};
@@ -19,21 +20,33 @@ GType method_type() {
   return kType;
 }
 
-std::vector<GParamSpec*> properties() {
-  return {
+std::vector<GParamSpec*> detect_properties() {
+  std::vector<GParamSpec*> all{
       g_param_spec_enum("method", "Method", "How faces are found", method_type(), 0, kSetting),
-      g_param_spec_string("model", "Model", "A shipped model's name or a path; by default the method's own", nullptr, kSetting),
-      g_param_spec_boolean("verify", "Verify", "Check each face with eigenfaces and a mixture of SVMs; meant for haar", FALSE, kSetting),
-      g_param_spec_string("verifier", "Verifier", "The model that verify uses; by default the shipped one", nullptr, kSetting),
-      g_param_spec_double("threshold", "Threshold", "The least score that starts a track", 0, 1, kDefaultThreshold, kSetting),
-      g_param_spec_int("min-size", "Minimum size",
-                       "The least height of a face in pixels; 0 for 1/36 of the frame's shorter side, at least 16", 0, kMaxSide, 0, kSetting),
-      g_param_spec_boolean("tracking", "Tracking", "Follow faces over time; if false, scan every frame in full and keep no history", TRUE, kSetting),
+      g_param_spec_string("model", "Model", "A shipped model's name or a path; by default the method's own",
+                          nullptr, kSetting),
+      g_param_spec_boolean("verify", "Verify",
+                           "Check each face with eigenfaces and a mixture of SVMs; meant for haar", FALSE,
+                           kSetting),
+      g_param_spec_string("verifier", "Verifier", "The model that verify uses; by default the shipped one",
+                          nullptr, kSetting),
+      g_param_spec_double("threshold", "Threshold", "The least score that starts a track", 0, 1,
+                          kDefaultThreshold, kSetting),
+      g_param_spec_int(
+          "min-size", "Minimum size",
+          "The least height of a face in pixels; 0 for 1/36 of the frame's shorter side, at least 16", 0,
+          kMaxSide, 0, kSetting),
+      g_param_spec_boolean("tracking", "Tracking",
+                           "Follow faces over time; if false, scan every frame in full and keep no history",
+                           TRUE, kSetting),
       g_param_spec_string("zones", "Zones",
                           "Named polygons in pixels or percent that faces must be in, or with ! not in: "
-                          "'door: 0,0 50%,0 50%,100%; !poster: ...'", nullptr, kSetting),
+                          "'door: 0,0 50%,0 50%,100%; !poster: ...'",
+                          nullptr, kSetting),
       stats_property(),
   };
+  std::ranges::copy(StockBehaviour::properties(), std::back_inserter(all));
+  return all;
 }
 
 class FaceDetect : public Analyser {
@@ -42,11 +55,15 @@ class FaceDetect : public Analyser {
 
  private:
   void apply(const Settings& settings, const Needs& downstream) override {
-    const FinderSettings chosen{.detector = {settings.choice<Method>("method"), settings.text("model"), settings.flag("verify"), settings.text("verifier")},
-                                .threshold = settings.number<float>("threshold"),
-                                .min_size = settings.number<int>("min-size"),
-                                .tracking = settings.flag("tracking"),
-                                .zones = settings.text("zones")};
+    FinderSettings chosen{.detector = {settings.choice<Method>("method"), settings.text("model"),
+                                       settings.flag("verify"), settings.text("verifier")},
+                          .threshold = settings.number<float>("threshold"),
+                          .min_size = settings.number<int>("min-size"),
+                          .tracking = settings.flag("tracking"),
+                          .zones = settings.text("zones")};
+    if (const std::string warning = stock_.configure(settings, chosen); !warning.empty()) {
+      warn_once(warning);
+    }
     if (finder_) {
       finder_->configure(chosen);
     } else {
@@ -58,12 +75,14 @@ class FaceDetect : public Analyser {
   void analyse(Frame& frame) override {
     const Stamp stamp = frame.stamp();
     const auto age = frame.age();
-    const Finder::Conditions conditions{.tick = clock_.tick(stamp.running_time ? stamp.running_time : stamp.pts, frame.interval()),
-                                        .late = age && *age > *frame.stream().latency + kLate,
-                                        .exhaustive = exhaustive_};
+    const Finder::Conditions conditions{
+        .tick = clock_.tick(stamp.running_time ? stamp.running_time : stamp.pts, frame.interval()),
+        .late = age && *age > *frame.stream().latency + kLate,
+        .exhaustive = exhaustive_};
     const Findings blank = frame.blank_findings();
-    frame.update(blank, finder_->find(frame.image(blank), conditions));
+    frame.update(blank, finder_->find(frame.image(blank, stock_.access()), conditions));
     export_regions(frame.buffer(), *frame.findings());
+    stock_.report(host(), frame);
   }
 
   void end_tracks() override {
@@ -73,13 +92,14 @@ class FaceDetect : public Analyser {
   }
 
   std::optional<Finder> finder_;
+  StockBehaviour stock_;
   StreamClock clock_;
   bool exhaustive_ = false;
 };
 
 }  // namespace
 
-const ElementInfo kFaceDetect{"GstFacekitDetect", "Face detector", "Finds and tracks faces",
-                              Role::kAnalyse,     properties,      make_processor<FaceDetect>};
+const ElementInfo kFaceDetect{"GstFacekitDetect", "Face detector",   "Finds and tracks faces",
+                              Role::kAnalyse,     detect_properties, make_processor<FaceDetect>};
 
 }  // namespace facekit::gst

@@ -6,10 +6,12 @@
 namespace facekit::gst {
 namespace {
 
-std::vector<GParamSpec*> properties() {
+std::vector<GParamSpec*> draw_properties() {
   return {
-      g_param_spec_boolean("labels", "Labels", "Write each face's id and attributes beside it", TRUE, kSetting),
-      g_param_spec_boolean("landmarks", "Landmarks", "Mark the eyes, the nose and the mouth's corners", FALSE, kSetting),
+      g_param_spec_boolean("labels", "Labels", "Write each face's id and attributes beside it", TRUE,
+                           kSetting),
+      g_param_spec_boolean("landmarks", "Landmarks", "Mark the eyes, the nose and the mouth's corners", FALSE,
+                           kSetting),
   };
 }
 
@@ -40,7 +42,7 @@ class FaceDraw : public Consumer {
 
 }  // namespace
 
-const ElementInfo kFaceDraw{"GstFacekitDraw", "Face overlay", "Draws faces' boxes, ids and attributes",
-                            Role::kPaint,     properties,     make_processor<FaceDraw>};
+const ElementInfo kFaceDraw{"GstFacekitDraw", "Face overlay",  "Draws faces' boxes, ids and attributes",
+                            Role::kPaint,     draw_properties, make_processor<FaceDraw>};
 
 }  // namespace facekit::gst

@@ -6,9 +6,11 @@
 namespace facekit::gst {
 namespace {
 
-std::vector<GParamSpec*> properties() {
-  return {g_param_spec_string("descriptors", "Descriptors",
-                              "Names with commas between, to compute besides those that faceattr downstream needs", nullptr, kSetting)};
+std::vector<GParamSpec*> features_properties() {
+  return {g_param_spec_string(
+      "descriptors", "Descriptors",
+      "Names with commas between, to compute besides those that faceattr downstream needs", nullptr,
+      kSetting)};
 }
 
 class FaceFeatures : public Analyser {
@@ -46,7 +48,8 @@ class FaceFeatures : public Analyser {
 
 }  // namespace
 
-const ElementInfo kFaceFeatures{"GstFacekitFeatures", "Face descriptors", "Computes descriptors of aligned faces",
-                                Role::kAnalyse,       properties,         make_processor<FaceFeatures>};
+const ElementInfo kFaceFeatures{
+    "GstFacekitFeatures", "Face descriptors",  "Computes descriptors of aligned faces",
+    Role::kAnalyse,       features_properties, make_processor<FaceFeatures>};
 
 }  // namespace facekit::gst

@@ -8,7 +8,7 @@ plugin_options = {
 plugins = [
   shared_module(
     'gstfacekit',
-    files('facealign.cpp', 'faceattr.cpp', 'facedetect.cpp', 'facefeatures.cpp', 'facejsonenc.cpp', 'plugin.cpp'),
+    files('facealign.cpp', 'faceattr.cpp', 'facedetect.cpp', 'facefeatures.cpp', 'facejsonenc.cpp', 'faceredact.cpp', 'plugin.cpp', 'stock.cpp'),
     dependencies: gstfacekit,
     kwargs: plugin_options,
   ),
@@ -16,6 +16,27 @@ plugins = [
     'gstfacekitdraw',
     files('facedraw.cpp', 'plugin_draw.cpp'),
     dependencies: [gstfacekit, annotation],
+    kwargs: plugin_options,
+  ),
+  shared_module(
+    'gstfacekitrecord',
+    files(
+      '../base/fragments.cpp',
+      '../base/text_track.cpp',
+      'facemqttsink.cpp',
+      'faceonvifenc.cpp',
+      'facereplay.cpp',
+      'facesidecarsink.cpp',
+      'facesnapshot.cpp',
+      'plugin_record.cpp',
+      'rtpfaceonvifpay.cpp',
+    ),
+    dependencies: [
+      gstfacekit,
+      recording,
+      dependency('gstreamer-app-1.0', include_type: 'system'),
+      dependency('gstreamer-rtp-1.0', include_type: 'system'),
+    ],
     kwargs: plugin_options,
   ),
 ]

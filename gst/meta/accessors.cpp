@@ -29,7 +29,8 @@ class Reader {
     if (!cropped_) {
       return index < faces_.size() ? &faces_[index] : nullptr;
     }
-    const auto found = std::ranges::find_if(faces_, [&](const Face& face) { return shows(face) && index-- == 0; });
+    const auto found =
+        std::ranges::find_if(faces_, [&](const Face& face) { return shows(face) && index-- == 0; });
     return found != faces_.end() ? &*found : nullptr;
   }
 
@@ -83,7 +84,8 @@ gboolean gst_facekit_meta_get_attribute(const GstFacekitMeta* meta, guint face, 
     return FALSE;
   }
   const facekit::Attribute& item = found->attributes[attribute];
-  *out = {item.name.c_str(), item.label.c_str(), item.confidence, item.value ? TRUE : FALSE, item.value.value_or(0)};
+  *out = {item.name.c_str(), item.label.c_str(), item.confidence, item.value ? TRUE : FALSE,
+          item.value.value_or(0)};
   return TRUE;
 }
 

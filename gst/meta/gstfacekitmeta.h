@@ -56,6 +56,10 @@ gboolean gst_facekit_meta_find_attribute(const GstFacekitMeta* meta, guint face,
 gsize gst_facekit_meta_get_descriptor(const GstFacekitMeta* meta, guint face, const gchar* name,
                                       gfloat* values, gsize capacity);
 
+/* The buffer's faces as the JSON of a frame record, to be freed with g_free(), or NULL if nobody
+ * looked. In Python it is GstFacekit.buffer_to_json(). */
+gchar* gst_facekit_buffer_to_json(GstBuffer* buffer);
+
 /* NOLINTEND(modernize-*) */
 
 G_END_DECLS

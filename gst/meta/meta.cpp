@@ -49,8 +49,9 @@ const GstMetaInfo* info() {
 Box Findings::visible(GstBuffer* buffer) const {
   const GstVideoCropMeta* crop = gst_buffer_get_video_crop_meta(buffer);
   return crop == nullptr ? Box::of(size)
-                         : intersection(Box::of(size), {static_cast<float>(crop->x), static_cast<float>(crop->y),
-                                                        static_cast<float>(crop->width), static_cast<float>(crop->height)});
+                         : intersection(Box::of(size),
+                                        {static_cast<float>(crop->x), static_cast<float>(crop->y),
+                                         static_cast<float>(crop->width), static_cast<float>(crop->height)});
 }
 
 Affine Findings::to_visible(GstBuffer* buffer) const {

@@ -30,7 +30,8 @@ bool Aligner::due(const Memory& memory, float rough_quality, const FrameFaces& f
          frame.time - *memory.time >= settings_.refresh_interval * (frame.late ? kLateSlowdown : 1);
 }
 
-std::shared_ptr<const Look> Aligner::cut(const ImageView& image, const Landmarks& landmarks, Look look) const {
+std::shared_ptr<const Look> Aligner::cut(const ImageView& image, const Landmarks& landmarks,
+                                         Look look) const {
   for (const ChipSpec& spec : settings_.chips) {
     resample(image, chip_view(landmarks, spec), look.chips.emplace_back(Chip{spec, Image(spec.size)}).image);
   }
@@ -53,7 +54,7 @@ void Aligner::align(const ImageView& image, const FrameFaces& frame, Face& face)
     if (!detected && usable(precise)) {
       precise = landmarker_.refine(image, precise);
     }
-    std::ranges::transform(precise, rough, memory.corrections.begin(),
+    std::ranges::transform(settings_.refine ? precise : rough, rough, memory.corrections.begin(),
                            [&](Point to, Point from) { return (to - from) * (1 / unit); });
     memory.time = frame.time;
     memory.rough_quality = rough_quality;

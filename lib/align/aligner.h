@@ -11,6 +11,7 @@ struct AlignerSettings {
   float min_quality = kDefaultMinQuality;
   Time refresh_interval = std::chrono::milliseconds(300);
   std::vector<ChipSpec> chips;
+  bool refine = true;  ///< if false, the landmarks stay where they are
 };
 
 /// The second stage: precise landmarks, pose and quality, and a new look at a tracked face when its

@@ -31,7 +31,8 @@ Affine chip_view(const Landmarks& landmarks, const ChipSpec& spec) {
 }
 
 Landmarks typical_landmarks(const Box& box) {
-  constexpr Landmarks kInSquare{{{0.32F, 0.38F}, {0.68F, 0.38F}, {0.5F, 0.57F}, {0.35F, 0.74F}, {0.65F, 0.74F}}};
+  constexpr Landmarks kInSquare{
+      {{0.32F, 0.38F}, {0.68F, 0.38F}, {0.5F, 0.57F}, {0.35F, 0.74F}, {0.65F, 0.74F}}};
   const float side = std::sqrt(box.area());
   return Affine::onto({1, 1}, Box::around(box.centre(), side, side))(kInSquare);
 }

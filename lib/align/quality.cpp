@@ -9,7 +9,8 @@ namespace facekit {
 float view_quality(const Landmarks& landmarks, const Pose& pose, float score, Size frame) {
   constexpr float kBlankUnit = 2.5F;  // px: no features are left
   constexpr float kFullUnit = 28;     // px: chips need no enlarging
-  const float size = std::sqrt(std::clamp((face_unit(landmarks) - kBlankUnit) / (kFullUnit - kBlankUnit), 0.F, 1.F));
+  const float size =
+      std::sqrt(std::clamp((face_unit(landmarks) - kBlankUnit) / (kFullUnit - kBlankUnit), 0.F, 1.F));
   const float turn = std::hypot(pose.yaw, pose.pitch) / 75;
   const Box features = chip_view(landmarks, {{1, 1}, 1.5F})(Box{0, 0, 1, 1});
   const float in_frame = intersection(features, Box::of(frame)).area() / features.area();

@@ -12,7 +12,8 @@
 namespace facekit::learners {
 namespace {
 
-constexpr int kRounds = 12;
+constexpr std::size_t kLeastRounds = 10;
+constexpr std::size_t kMostRounds = 50;
 constexpr int kWidthSteps = 10;
 constexpr std::size_t kMostDraws = 1000;  ///< LIBSVM has no sample weights, so each round resamples
 constexpr float kChance = 0.495F;
@@ -36,7 +37,8 @@ class Component {
   Component(const Problem& problem, std::size_t view)
       : problem_(problem.with_view(problem.views[view])),
         widest_(std::max(std::sqrt(problem.views[view].scatter()), 1e-6F)),
-        narrowest_(std::clamp(mean_neighbour_distance(problem.views[view], problem.seed), widest_ / 20, widest_)) {
+        narrowest_(
+            std::clamp(mean_neighbour_distance(problem.views[view], problem.seed), widest_ / 20, widest_)) {
     problem_.balanced = false;  // the resampling sees to that
   }
 
@@ -46,7 +48,8 @@ class Component {
       const float sigma = std::lerp(widest_, narrowest_, static_cast<float>(step_) / kWidthSteps);
       machine = Libsvm(problem_.subset(draws), {1 / (2 * sigma * sigma), 1}).draft();
       const Machine trained(machine.node(), problem_.views[0].columns, problem_.classes);
-      plausibility = score_all([&](const Views& views) { return softmax(trained.scores(views[0])); }, problem_);
+      plausibility =
+          score_all([&](const Views& views) { return softmax(trained.scores(views[0])); }, problem_);
       loss = 0;
       for (std::size_t i = 0; i < weights.rows; ++i) {
         for (std::size_t c = 0; c < weights.columns; ++c) {
@@ -75,7 +78,8 @@ Rows resample(const Matrix& weights, std::mt19937& random) {
   Rows draws;
   double due = 0.5;
   for (const std::size_t row : order) {
-    for (due += static_cast<double>(count) * std::reduce(weights[row].begin(), weights[row].end()); due >= 1; --due) {
+    for (due += static_cast<double>(count) * std::reduce(weights[row].begin(), weights[row].end()); due >= 1;
+         --due) {
       draws.push_back(row);
     }
   }
@@ -87,7 +91,7 @@ void normalise(Matrix& weights) {
   std::ranges::for_each(weights.values, [&](float& weight) { weight /= total; });
 }
 
-Draft train(const Problem& problem) {
+Draft train_adaboost_svm(const Problem& problem) {
   Matrix weights(problem.size(), problem.classes);  // of each sample's wrong labels
   const auto shares = problem.weights();
   for (std::size_t i = 0; i < problem.size(); ++i) {
@@ -100,17 +104,20 @@ Draft train(const Problem& problem) {
   }
   std::mt19937 random(problem.seed);
   std::vector<Draft> rounds;
-  while (rounds.size() < kRounds) {
+  // More samples bear more rounds, since each round draws only some of them.
+  while (rounds.size() < std::clamp<std::size_t>(problem.size() / 250, kLeastRounds, kMostRounds)) {
     normalise(weights);
     const Rows draws = resample(weights, random);
-    parallel_for(components.size(), [&](std::size_t view, std::size_t) { components[view].train(draws, weights); });
+    parallel_for(components.size(),
+                 [&](std::size_t view, std::size_t) { components[view].train(draws, weights); });
     const auto best = std::ranges::min_element(components, {}, &Component::loss);
     if (best->loss >= kChance && !rounds.empty()) {
       break;
     }
     const float loss = std::clamp(best->loss, 1e-4F, kChance);
     const float vote = std::log((1 - loss) / loss);
-    rounds.push_back(Draft::object({{"view", best - components.begin()}, {"vote", vote}, {"machine", best->machine}}));
+    rounds.push_back(
+        Draft::object({{"view", best - components.begin()}, {"vote", vote}, {"machine", best->machine}}));
     for (std::size_t i = 0; i < weights.rows; ++i) {
       const auto belief = best->plausibility[i];
       for (std::size_t c = 0; c < weights.columns; ++c) {
@@ -121,11 +128,12 @@ Draft train(const Problem& problem) {
   return Draft::object({{"rounds", Draft::list(rounds)}});
 }
 
-Scorer read(const Node& settings, const Shape& shape) {
+Scorer read_adaboost_svm(const Node& settings, const Shape& shape) {
   std::vector<std::tuple<std::size_t, float, Machine>> rounds;
   for (const Node& round : settings["rounds"].items()) {
     const std::size_t view = shape.view(round["view"]);
-    rounds.emplace_back(view, round["vote"].number(), Machine(round["machine"], shape.views[view], shape.classes));
+    rounds.emplace_back(view, round["vote"].number(),
+                        Machine(round["machine"], shape.views[view], shape.classes));
   }
   return [rounds = std::move(rounds), classes = shape.classes](const Views& views) {
     std::vector<float> scores(classes);
@@ -139,6 +147,6 @@ Scorer read(const Node& settings, const Shape& shape) {
 
 }  // namespace
 
-const Learner kAdaboostSvm{"adaboost-svm", train, read};
+const Learner kAdaboostSvm{"adaboost-svm", train_adaboost_svm, read_adaboost_svm};
 
 }  // namespace facekit::learners

@@ -5,7 +5,8 @@
 namespace facekit {
 
 Head::Head(const Node& settings, const Descriptors& descriptors)
-    : Labelling(read(settings)), classify(read_classifier(settings["classifier"], {descriptors, groups.size(), edges})) {}
+    : Labelling(read(settings)),
+      classify(read_classifier(settings["classifier"], {descriptors, groups.size(), edges})) {}
 
 AttributeModel::AttributeModel(const Node& root) {
   for (const Node& settings : root["descriptors"].items(1, 64)) {

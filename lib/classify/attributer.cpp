@@ -7,9 +7,10 @@
 namespace facekit {
 namespace {
 
-std::vector<const Head*> choose(const AttributeModel& model, const AttributerSettings& settings) {
+std::vector<const Head*> choose_heads(const AttributeModel& model, const AttributerSettings& settings) {
   if (model.heads.empty()) {
-    throw ModelError(settings.model, "it is a descriptor alone; train an attribute on it, or import it with labels");
+    throw ModelError(settings.model,
+                     "it is a descriptor alone; train an attribute on it, or import it with labels");
   }
   const auto wanted = split(lowered(settings.attributes), ",");
   std::vector<std::string> names;
@@ -22,7 +23,8 @@ std::vector<const Head*> choose(const AttributeModel& model, const AttributerSet
   }
   for (const auto& name : wanted) {
     if (std::ranges::count(names, name) == 0) {
-      throw Error("the model " + in_quotes(settings.model) + " has no attribute " + in_quotes(name) + "; it has " + joined(names));
+      throw Error("the model " + in_quotes(settings.model) + " has no attribute " + in_quotes(name) +
+                  "; it has " + joined(names));
     }
   }
   return heads;
@@ -33,7 +35,7 @@ std::vector<const Head*> choose(const AttributeModel& model, const AttributerSet
 void Attributer::configure(const AttributerSettings& settings) {
   const std::string name = settings.model.empty() ? AttributerSettings().model : settings.model;
   auto model = model_ && settings.model == settings_.model ? model_ : load_model<AttributeModel>(name);
-  auto heads = choose(*model, settings);
+  auto heads = choose_heads(*model, settings);
   if (heads != heads_) {
     memories_ = {};
   }
@@ -55,12 +57,15 @@ bool Attributer::weigh(const Face& face, Memory& memory) const {
   memory.evidence.resize(heads_.size());
   memory.answers.clear();
   for (std::size_t i = 0; i < heads_.size(); ++i) {
-    auto probabilities = heads_[i]->classify(inputs);
-    if (!heads_[i]->live) {
+    const Head& head = *heads_[i];
+    const auto probabilities = head.classify(inputs);
+    const Attribute latest = head.answer(probabilities);
+    if (!head.live) {
       memory.evidence[i].add(probabilities, face.look->quality * face.look->quality);
-      probabilities = memory.evidence[i].probabilities();
     }
-    memory.answers.push_back(heads_[i]->answer(probabilities));
+    Attribute& answer =
+        memory.answers.emplace_back(head.live ? latest : head.answer(memory.evidence[i].probabilities()));
+    answer.confirmed = answer.label == latest.label;
   }
   return true;
 }
@@ -77,7 +82,7 @@ bool Attributer::classify(FrameFaces& frame) {
     for (const Attribute& answer : memory.answers) {
       std::erase_if(face.attributes, [&](const Attribute& earlier) { return earlier.name == answer.name; });
       if (answer.confidence >= settings_.min_confidence && (!answer.live || face.look)) {
-        face.attributes.push_back(answer);
+        face.attributes.emplace_back(answer).confirmed = answer.confirmed && face.look;
       }
     }
   }

@@ -17,18 +17,22 @@ Classifier trained_classifier(const Node& settings, const Job& job) {
   Shape shape{.classes = job.classes};
   for (const Node& view : settings["views"].items(1, 64)) {
     const std::size_t input = job.input(view["descriptor"]);
-    shape.views.push_back(projections.emplace_back(input, Projection(view, *job.descriptors[input])).second.length());
+    shape.views.push_back(
+        projections.emplace_back(input, Projection(view, *job.descriptors[input])).second.length());
   }
   const bool regression = learner.target == Target::kNumbers;
   if (regression && job.edges.empty()) {
     settings.reject("is a regression, and its attribute has no edges");
   }
   return [projections = std::move(projections), scorer = learner.read(settings["learnt"], shape), regression,
-          calibration = settings[regression ? "spread" : "gain"].number(1e-12F), edges = job.edges](Inputs inputs) {
+          calibration = settings[regression ? "spread" : "gain"].number(1e-12F),
+          edges = job.edges](Inputs inputs) {
     std::vector<std::vector<float>> views(projections.size());
-    std::ranges::transform(projections, views.begin(), [&](const auto& entry) { return entry.second(*inputs[entry.first]); });
+    std::ranges::transform(projections, views.begin(),
+                           [&](const auto& entry) { return entry.second(*inputs[entry.first]); });
     auto scores = scorer({views.begin(), views.end()});
-    return regression ? bin_probabilities(scores[0], calibration, edges) : softmax(std::move(scores), calibration);
+    return regression ? bin_probabilities(scores[0], calibration, edges)
+                      : softmax(std::move(scores), calibration);
   };
 }
 
@@ -47,7 +51,8 @@ std::vector<float> bin_probabilities(float value, float spread, const std::vecto
   std::vector<float> chances(edges.size() - 1);
   float below = 0;
   for (std::size_t i = 0; i < chances.size(); ++i) {
-    const float through = i + 1 == chances.size() ? 1 : sigmoid((edges[i + 1] - centre) * kMeanOfLogistic / spread);
+    const float through =
+        i + 1 == chances.size() ? 1 : sigmoid((edges[i + 1] - centre) * kMeanOfLogistic / spread);
     chances[i] = through - below;
     below = through;
   }

@@ -19,7 +19,9 @@ struct Job {
   const std::vector<float>& edges;  ///< of the classes, if they are bins of a quantity
 
   /// Reads the index of a descriptor.
-  std::size_t input(const Node& node) const { return node.integer(0, static_cast<int>(descriptors.size()) - 1); }
+  std::size_t input(const Node& node) const {
+    return node.integer(0, static_cast<int>(descriptors.size()) - 1);
+  }
 };
 
 Classifier read_classifier(const Node& settings, const Job& job);

@@ -14,7 +14,8 @@ float total_of(const Counts& counts) { return std::reduce(counts.begin(), counts
 /// The entropy times the total.
 float disorder(const Counts& counts) {
   const float total = total_of(counts);
-  return std::transform_reduce(counts.begin(), counts.end(), 0.F, std::plus(), [&](float n) { return n > 1e-3F ? -n * std::log2(n / total) : 0; });
+  return std::transform_reduce(counts.begin(), counts.end(), 0.F, std::plus(),
+                               [&](float n) { return n > 1e-3F ? -n * std::log2(n / total) : 0; });
 }
 
 /// The errors of a leaf, at the upper end of Wilson's interval for C4.5's confidence of 25%.
@@ -22,7 +23,8 @@ float pessimistic_errors(const Counts& counts) {
   constexpr float kZ = 0.69F;
   const float n = total_of(counts);
   const float wrong = n - std::ranges::max(counts);
-  return n * (wrong + kZ * kZ / 2 + kZ * std::sqrt(std::max(0.F, wrong * (1 - wrong / n)) + kZ * kZ / 4)) / (n + kZ * kZ);
+  return n * (wrong + kZ * kZ / 2 + kZ * std::sqrt(std::max(0.F, wrong * (1 - wrong / n)) + kZ * kZ / 4)) /
+         (n + kZ * kZ);
 }
 
 struct Cut {
@@ -35,7 +37,9 @@ struct Cut {
 class Grower {
  public:
   explicit Grower(const Problem& problem)
-      : problem_(problem), weights_(problem.weights()), least_(std::max<std::size_t>(2, problem.size() / 100)) {
+      : problem_(problem),
+        weights_(problem.weights()),
+        least_(std::max<std::size_t>(2, problem.size() / 100)) {
     std::ranges::for_each(weights_, [&](float& weight) { weight *= static_cast<float>(problem.size()); });
   }
 
@@ -44,7 +48,9 @@ class Grower {
     Counts counts(problem_.classes);
     std::ranges::for_each(rows, [&](std::size_t row) { counts[problem_.labels[row]] += weights_[row]; });
     Counts scores = counts;
-    std::ranges::for_each(scores, [&](float& n) { n = std::log((n + 0.5F) / (total_of(counts) + 0.5F * static_cast<float>(counts.size()))); });
+    std::ranges::for_each(scores, [&](float& n) {
+      n = std::log((n + 0.5F) / (total_of(counts) + 0.5F * static_cast<float>(counts.size())));
+    });
     const std::size_t self = branches.size();
     branches.push_back(Draft::object({{"scores", scores}}));
     const Cut cut = depth < kMostDepth ? choose(rows, counts) : Cut();
@@ -52,7 +58,8 @@ class Grower {
       return pessimistic_errors(counts);
     }
     std::array<Rows, 2> sides;
-    std::ranges::for_each(rows, [&](std::size_t row) { sides[value(row, cut.index) < cut.threshold ? 0 : 1].push_back(row); });
+    std::ranges::for_each(
+        rows, [&](std::size_t row) { sides[value(row, cut.index) < cut.threshold ? 0 : 1].push_back(row); });
     float errors = grow(sides[0], depth + 1);
     const std::size_t upper = branches.size();
     errors += grow(sides[1], depth + 1);
@@ -80,7 +87,8 @@ class Grower {
       above[problem_.labels[rows[i]]] -= weights_[rows[i]];
       if (i + 1 >= least_ && value(rows[i], index) < value(rows[i + 1], index)) {
         if (const float gain = before - disorder(below) - disorder(above); gain > best.gain) {
-          best = {index, value(rows[i + 1], index), gain, gain / (disorder({total_of(below), total_of(above)}) + 1e-6F)};
+          best = {index, value(rows[i + 1], index), gain,
+                  gain / (disorder({total_of(below), total_of(above)}) + 1e-6F)};
         }
       }
     }
@@ -120,7 +128,8 @@ DecisionTree::DecisionTree(const Node& settings, std::size_t length, std::size_t
     } else {
       branch.index = item["index"].integer(0, static_cast<int>(length) - 1);
       branch.threshold = item["threshold"].number();
-      branch.upper = item["upper"].integer(static_cast<int>(branches_.size()), static_cast<int>(items.size()) - 1);
+      branch.upper =
+          item["upper"].integer(static_cast<int>(branches_.size()), static_cast<int>(items.size()) - 1);
     }
   }
 }

@@ -58,14 +58,16 @@ Impostors measure(const std::vector<Person>& visitors, const std::vector<Person>
     for (std::size_t step = 1; step <= std::min(kFew, people.size()); ++step) {
       if (const Person& other = people[(v + step) % people.size()]; &other != &visitors[v]) {
         pairs[v] += &visitors == &people ? 0.5 : 1;
-        for (const Values& face : std::span(visitors[v].faces).first(std::min(kFew, visitors[v].faces.size()))) {
+        for (const Values& face :
+             std::span(visitors[v].faces).first(std::min(kFew, visitors[v].faces.size()))) {
           scores[v].push_back(likeness(face, other.faces));
         }
       }
     }
   });
   Matrix all(0, 1);
-  std::ranges::for_each(scores, [&](const Floats& part) { all.values.insert(all.values.end(), part.begin(), part.end()); });
+  std::ranges::for_each(
+      scores, [&](const Floats& part) { all.values.insert(all.values.end(), part.begin(), part.end()); });
   all.rows = all.values.size();
   return {all.mean()[0], std::sqrt(all.scatter()), std::reduce(pairs.begin(), pairs.end())};
 }
@@ -84,7 +86,8 @@ std::vector<Person> read_people(const Node& classifier, const Descriptor& descri
   for (const Node& faces : classifier["people"].items(count, count)) {
     for (Person& person = people.emplace_back(); const Node& face : faces.items()) {
       const auto bytes = descriptor.bytes ? face.signed_bytes(descriptor.length) : std::vector<std::int8_t>();
-      person.faces.push_back(descriptor.bytes ? Values(Bytes(bytes.begin(), bytes.end())) : face.floats(descriptor.length));
+      person.faces.push_back(descriptor.bytes ? Values(Bytes(bytes.begin(), bytes.end()))
+                                              : face.floats(descriptor.length));
     }
   }
   return people;
@@ -92,12 +95,14 @@ std::vector<Person> read_people(const Node& classifier, const Descriptor& descri
 
 Draft draft_of(const Values& face) {
   const auto* bytes = std::get_if<Bytes>(&face);
-  return bytes != nullptr ? Draft(std::vector<std::int8_t>(bytes->begin(), bytes->end())) : Draft(std::get<Floats>(face));
+  return bytes != nullptr ? Draft(std::vector<std::int8_t>(bytes->begin(), bytes->end()))
+                          : Draft(std::get<Floats>(face));
 }
 
 }  // namespace
 
-Gallery::Gallery(const Node& descriptor) : settings_(descriptor), descriptor_(std::make_shared<const Descriptor>(descriptor)) {}
+Gallery::Gallery(const Node& descriptor)
+    : settings_(descriptor), descriptor_(std::make_shared<const Descriptor>(descriptor)) {}
 
 Gallery Gallery::read(const Node& model) {
   const Node head = model["heads"].items(0).empty() ? model : model["heads"].items()[0];
@@ -119,7 +124,8 @@ Gallery Gallery::read(const Node& model) {
 
 void Gallery::put(Person person) {
   if (lowered(person.name) == kUnknown) {
-    throw Error("nobody can be enrolled as " + in_quotes(person.name) + ": it is the answer for everyone else");
+    throw Error("nobody can be enrolled as " + in_quotes(person.name) +
+                ": it is the answer for everyone else");
   }
   std::erase_if(people_, [&](const Person& other) { return lowered(other.name) == lowered(person.name); });
   if (people_.size() == kMostPeople) {
@@ -130,7 +136,8 @@ void Gallery::put(Person person) {
 }
 
 void Gallery::remove(const std::string& name) {
-  if (std::erase_if(people_, [&](const Person& person) { return lowered(person.name) == lowered(name); }) == 0) {
+  if (std::erase_if(people_, [&](const Person& person) { return lowered(person.name) == lowered(name); }) ==
+      0) {
     throw Error("nobody named " + in_quotes(name) + " is enrolled");
   }
 }
@@ -153,9 +160,12 @@ Impostors Gallery::impostors() const {
   if (sources.empty() && !usual && !people_.empty()) {
     throw Error("with this descriptor, a threshold needs two enrolled people or --strangers");
   }
-  Impostors result = sources.empty() ? Impostors{kUnrelated.mean + 3 * kUnrelated.deviation, kUnrelated.deviation, 1}
-                                     : std::ranges::max(sources, {}, [](const Impostors& s) { return s.mean + 3 * s.deviation; });
-  result.deviation = std::max(result.deviation, usual && !measured() ? kUnrelated.deviation : 1e-3) * std::sqrt(1 + 1 / result.pairs);
+  Impostors result =
+      sources.empty()
+          ? Impostors{kUnrelated.mean + 3 * kUnrelated.deviation, kUnrelated.deviation, 1}
+          : std::ranges::max(sources, {}, [](const Impostors& s) { return s.mean + 3 * s.deviation; });
+  result.deviation = std::max(result.deviation, usual && !measured() ? kUnrelated.deviation : 1e-3) *
+                     std::sqrt(1 + 1 / result.pairs);
   return result;
 }
 
@@ -173,20 +183,27 @@ Draft Gallery::draft() const {
   const auto rate = static_cast<float>(false_accept_rate);
   const double z = normal_quantile(rate / static_cast<double>(std::max<std::size_t>(people_.size(), 1)));
   const auto figures = {strangers_.mean, strangers_.deviation, strangers_.pairs};
-  const Draft classifier = Draft::object({{"type", "gallery"}, {"descriptor", 0}, {"people", Draft::list(people)},
-                                          {"threshold", others.mean + z * others.deviation}, {"softness", others.deviation / 3},
-                                          {"false_accept_rate", rate}, {"strangers", Floats(figures.begin(), figures.end())}});
+  const Draft classifier = Draft::object({{"type", "gallery"},
+                                          {"descriptor", 0},
+                                          {"people", Draft::list(people)},
+                                          {"threshold", others.mean + z * others.deviation},
+                                          {"softness", others.deviation / 3},
+                                          {"false_accept_rate", rate},
+                                          {"strangers", Floats(figures.begin(), figures.end())}});
   return Draft::object({{"kind", AttributeModel::kKind},
                         {"descriptors", Draft::list<Node>({settings_})},
-                        {"heads", Draft::list<Draft>({Labelling{"identity", false, labels}.draft().set("classifier", classifier)})}});
+                        {"heads", Draft::list<Draft>({Labelling{"identity", false, labels}.draft().set(
+                                      "classifier", classifier)})}});
 }
 
 Classifier gallery_classifier(const Node& settings, const Job& job) {
   const std::size_t input = job.input(settings["descriptor"]);
-  return [input, people = read_people(settings, *job.descriptors[input], job.classes - 1), threshold = settings["threshold"].number(),
+  return [input, people = read_people(settings, *job.descriptors[input], job.classes - 1),
+          threshold = settings["threshold"].number(),
           softness = settings["softness"].number(1e-9F)](Inputs inputs) {
     std::vector scores(people.size() + 1, threshold);
-    std::ranges::transform(people, scores.begin(), [&](const Person& person) { return likeness(*inputs[input], person.faces); });
+    std::ranges::transform(people, scores.begin(),
+                           [&](const Person& person) { return likeness(*inputs[input], person.faces); });
     return softmax(std::move(scores), 1 / softness);
   };
 }

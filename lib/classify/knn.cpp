@@ -28,7 +28,7 @@ std::vector<float> tally(const Exemplars& exemplars, std::span<const std::size_t
   return votes;
 }
 
-Draft train(const Problem& problem) {
+Draft train_knn(const Problem& problem) {
   Draft draft = Exemplars::draft(problem);
   const Exemplars exemplars(draft.node(), problem.shape());
   std::array<float, kCounts.size()> evidence{};
@@ -36,14 +36,15 @@ Draft train(const Problem& problem) {
     Rows neighbours = nearest(exemplars, joined(problem.sample(row)), kCounts.back() + 1);
     std::erase(neighbours, row);
     for (std::size_t i = 0; i < kCounts.size(); ++i) {
-      const auto chances = softmax(tally(exemplars, std::span(neighbours).first(std::min(kCounts[i], neighbours.size()))));
+      const auto chances =
+          softmax(tally(exemplars, std::span(neighbours).first(std::min(kCounts[i], neighbours.size()))));
       evidence[i] += exemplars.weights[row] * std::log(chances[problem.labels[row]]);
     }
   }
   return draft.set("k", kCounts[best_of(evidence)]);
 }
 
-Scorer read(const Node& settings, const Shape& shape) {
+Scorer read_knn(const Node& settings, const Shape& shape) {
   return [exemplars = Exemplars(settings, shape), k = settings["k"].integer(1, 1000)](const Views& views) {
     return tally(exemplars, nearest(exemplars, joined(views), k));
   };
@@ -51,6 +52,6 @@ Scorer read(const Node& settings, const Shape& shape) {
 
 }  // namespace
 
-const Learner kKnn{"knn", train, read, Reducer::kPca};
+const Learner kKnn{"knn", train_knn, read_knn, Reducer::kPca};
 
 }  // namespace facekit::learners

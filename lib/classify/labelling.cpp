@@ -30,7 +30,8 @@ Labelling Labelling::read(const Node& settings) {
     return result;
   }
   for (const Node& group : settings["groups"].items()) {
-    groups.push_back(group.integer(groups.empty() ? 0 : groups.back(), static_cast<int>(result.labels.size()) - 1));
+    groups.push_back(
+        group.integer(groups.empty() ? 0 : groups.back(), static_cast<int>(result.labels.size()) - 1));
   }
   for (const Node& edge : settings["edges"].items(groups.size() + 1, groups.size() + 1)) {
     edges.push_back(edge.number(edges.empty() ? -1e30F : edges.back()));
@@ -53,7 +54,8 @@ Attribute Labelling::answer(std::span<const float> probabilities) const {
     shares[groups[i]] += probabilities[i];
   }
   const auto best = static_cast<int>(std::ranges::max_element(shares) - shares.begin());
-  Attribute attribute{.name = name, .label = labels[best], .confidence = std::min(shares[best], 1.F), .live = live};
+  Attribute attribute{
+      .name = name, .label = labels[best], .confidence = std::min(shares[best], 1.F), .live = live};
   if (!edges.empty()) {
     // The value agrees with the label, also once it is rounded for a record.
     const auto run = std::ranges::equal_range(groups, best);

@@ -7,7 +7,9 @@ namespace {
 
 const std::vector<Learner>& all_learners() {
   using namespace learners;
-  static const std::vector kAll{kSvm, kSvmLinear, kSvr, kAdaboostSvm, kTwoStage, kSvmMixture, kSvmMixtureKmeans, kSvmCascade, kLdaEnsemble, kRbfTree, kBoostedCascade, kKnn, kParzen};
+  static const std::vector kAll{
+      kSvm,        kSvmLinear,   kSvr,     kAdaboostSvm,    kTwoStage, kSvmMixture, kSvmMixtureKmeans,
+      kSvmCascade, kLdaEnsemble, kRbfTree, kBoostedCascade, kKnn,      kParzen};
   return kAll;
 }
 

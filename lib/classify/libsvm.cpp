@@ -10,7 +10,9 @@ namespace {
 
 constexpr std::size_t kTuningSamples = 1200;
 
-float deviation(const std::vector<float>& values) { return std::sqrt(Matrix(values.size(), 1, values).scatter()); }
+float deviation(const std::vector<float>& values) {
+  return std::sqrt(Matrix(values.size(), 1, values).scatter());
+}
 
 /// Sums each decision's support vectors into one weight vector.
 Matrix linear_weights(const Matrix& vectors, const Matrix& coefficients, const std::vector<int>& counts) {
@@ -22,8 +24,9 @@ Matrix linear_weights(const Matrix& vectors, const Matrix& coefficients, const s
   Matrix weights(counts.size() * (counts.size() - 1) / 2, vectors.columns);
   const auto add = [&](std::size_t pair, std::size_t run, std::size_t row) {
     for (std::size_t v = starts[run]; v < starts[run + 1]; ++v) {
-      std::ranges::transform(weights[pair], vectors[v], weights[pair].begin(),
-                             [share = coefficients[row][v]](float sum, float value) { return sum + share * value; });
+      std::ranges::transform(
+          weights[pair], vectors[v], weights[pair].begin(),
+          [share = coefficients[row][v]](float sum, float value) { return sum + share * value; });
     }
   };
   for (std::size_t i = 0, pair = 0; i < counts.size(); ++i) {
@@ -39,7 +42,8 @@ Matrix linear_weights(const Matrix& vectors, const Matrix& coefficients, const s
 
 std::vector<svm_node> Libsvm::nodes(std::span<const float> x) {
   std::vector<svm_node> result(x.size() + 1, {-1, 0});
-  std::ranges::transform(x, result.begin(), [index = 0](float value) mutable { return svm_node{++index, value}; });
+  std::ranges::transform(x, result.begin(),
+                         [index = 0](float value) mutable { return svm_node{++index, value}; });
   return result;
 }
 
@@ -73,7 +77,8 @@ Libsvm::Libsvm(const Problem& problem, const SvmSettings& settings) : length_(pr
   parameters.p = 0.1 * unit;
   parameters.shrinking = 1;
   const svm_problem samples{static_cast<int>(rows.size()), targets.data(), rows.data()};
-  model_.reset(svm_train(&samples, &parameters), [](svm_model* model) { svm_free_and_destroy_model(&model); });
+  model_.reset(svm_train(&samples, &parameters),
+               [](svm_model* model) { svm_free_and_destroy_model(&model); });
 }
 
 Draft Libsvm::draft() const {
@@ -91,12 +96,15 @@ Draft Libsvm::draft() const {
   std::vector<float> offsets(classes * (classes - 1) / 2);
   std::transform(model.rho, model.rho + offsets.size(), offsets.begin(), std::negate());
   const auto counts = regression ? std::vector{model.l} : std::vector(model.nSV, model.nSV + classes);
-  Draft draft = Draft::object({{"gamma", model.param.gamma},
-                               {"labels", Draft::list(std::vector(model.label, model.label + (regression ? 0 : classes)))},
-                               {"offsets", offsets}});
+  Draft draft = Draft::object(
+      {{"gamma", model.param.gamma},
+       {"labels", Draft::list(std::vector(model.label, model.label + (regression ? 0 : classes)))},
+       {"offsets", offsets}});
   return model.param.kernel_type == LINEAR
              ? draft.set("weights", linear_weights(vectors, coefficients, counts).values)
-             : draft.set("counts", Draft::list(counts)).set("vectors", vectors.values).set("coefficients", coefficients.values);
+             : draft.set("counts", Draft::list(counts))
+                   .set("vectors", vectors.values)
+                   .set("coefficients", coefficients.values);
 }
 
 Machine fit_machine(const Problem& problem, const SvmSettings& settings) {
@@ -105,7 +113,8 @@ Machine fit_machine(const Problem& problem, const SvmSettings& settings) {
 
 SvmSettings usual_svm(const Problem& problem, Kernel kernel, bool regression) {
   const float scatter = std::max(problem.views[0].scatter(), 1e-12F);
-  return kernel == Kernel::kLinear ? SvmSettings{0, 3 / scatter, regression} : SvmSettings{0.5F / scatter, 1, regression};
+  return kernel == Kernel::kLinear ? SvmSettings{0, 3 / scatter, regression}
+                                   : SvmSettings{0.5F / scatter, 1, regression};
 }
 
 float svm_merit(const Problem& problem, const SvmSettings& settings) {
@@ -126,11 +135,15 @@ SvmSettings tuned_svm(const Problem& problem, Kernel kernel, bool regression) {
   const SvmSettings usual = usual_svm(problem, kernel, regression);
   // Factors of gamma and cost. The first wins a tie.
   using Factors = std::vector<std::pair<float, float>>;
-  const Factors factors = kernel == Kernel::kLinear ? Factors{{0, 1}, {0, 0.1F}, {0, 10}}
-                                                    : Factors{{1, 1}, {0.25F, 1}, {3, 1}, {1, 10}, {0.25F, 10}, {3, 10}};
-  const auto candidate = [&](std::size_t i) { return SvmSettings{usual.gamma * factors[i].first, usual.cost * factors[i].second, regression}; };
+  const Factors factors = kernel == Kernel::kLinear
+                              ? Factors{{0, 1}, {0, 0.1F}, {0, 10}}
+                              : Factors{{1, 1}, {0.25F, 1}, {3, 1}, {1, 10}, {0.25F, 10}, {3, 10}};
+  const auto candidate = [&](std::size_t i) {
+    return SvmSettings{usual.gamma * factors[i].first, usual.cost * factors[i].second, regression};
+  };
   std::vector<float> merits(factors.size());
-  parallel_for(factors.size(), [&](std::size_t i, std::size_t) { merits[i] = svm_merit(problem, candidate(i)); });
+  parallel_for(factors.size(),
+               [&](std::size_t i, std::size_t) { merits[i] = svm_merit(problem, candidate(i)); });
   return candidate(std::ranges::max_element(merits) - merits.begin());
 }
 

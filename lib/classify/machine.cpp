@@ -36,7 +36,8 @@ std::vector<float> Machine::decisions(std::span<const float> x) const {
   thread_local std::vector<float> kernel;
   vectors_.similarities(x, gamma_, kernel);
   const auto part = [&](std::size_t run, std::size_t row) {
-    return dot(std::span(kernel).subspan(starts_[run], starts_[run + 1] - starts_[run]), coefficients_[row].subspan(starts_[run]));
+    return dot(std::span(kernel).subspan(starts_[run], starts_[run + 1] - starts_[run]),
+               coefficients_[row].subspan(starts_[run]));
   };
   if (labels_.empty()) {
     result[0] += part(0, 0);

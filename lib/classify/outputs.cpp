@@ -8,7 +8,8 @@ Classifier outputs_classifier(const Node& settings, const Job& job) {
   const std::size_t input = job.input(settings["descriptor"]);
   const std::size_t length = job.descriptors[input]->length;
   if (length != job.classes && !(length == 1 && job.classes == 2)) {
-    settings.reject("has " + std::to_string(job.classes) + " labels for a network with " + std::to_string(length) + " outputs");
+    settings.reject("has " + std::to_string(job.classes) + " labels for a network with " +
+                    std::to_string(length) + " outputs");
   }
   return [input, logits = settings["logits"].flag()](Inputs inputs) {
     auto outputs = as_floats(*inputs[input]);

@@ -16,7 +16,8 @@ struct Window {
 };
 
 /// Each class's share of the density at `x`. `left_out` is a sample to ignore.
-std::vector<float> shares(const Exemplars& exemplars, const Window& window, std::span<const float> x, std::optional<std::size_t> left_out = {}) {
+std::vector<float> shares(const Exemplars& exemplars, const Window& window, std::span<const float> x,
+                          std::optional<std::size_t> left_out = {}) {
   thread_local std::vector<float> kernel;
   exemplars.points.similarities(x.first(window.dimensions), window.gamma, kernel);
   if (left_out) {
@@ -43,7 +44,7 @@ std::vector<Window> candidates(const Matrix& samples) {
   return windows;
 }
 
-Draft train(const Problem& problem) {
+Draft train_parzen(const Problem& problem) {
   Draft draft = Exemplars::draft(problem);
   const Exemplars exemplars(draft.node(), problem.shape());
   const Matrix samples = side_by_side(problem.views);
@@ -53,7 +54,8 @@ Draft train(const Problem& problem) {
     for (std::size_t w = 0; w < windows.size(); ++w) {
       const auto found = shares(exemplars, windows[w], samples[row], row);
       for (int c = 0; c < std::ssize(found); ++c) {
-        evidence[c][w] += exemplars.weights[row] * std::log(problem.labels[row] == c ? found[c] : 1 - found[c]);
+        evidence[c][w] +=
+            exemplars.weights[row] * std::log(problem.labels[row] == c ? found[c] : 1 - found[c]);
       }
     }
   }
@@ -65,7 +67,7 @@ Draft train(const Problem& problem) {
   return draft.set("windows", Draft::list(chosen));
 }
 
-Scorer read(const Node& settings, const Shape& shape) {
+Scorer read_parzen(const Node& settings, const Shape& shape) {
   std::vector<Window> windows;
   for (const Node& window : settings["windows"].items(shape.classes, shape.classes)) {
     const std::size_t dimensions = window["dimensions"].integer(1, static_cast<int>(shape.length()));
@@ -83,6 +85,6 @@ Scorer read(const Node& settings, const Shape& shape) {
 
 }  // namespace
 
-const Learner kParzen{"parzen", train, read, Reducer::kPca};
+const Learner kParzen{"parzen", train_parzen, read_parzen, Reducer::kPca};
 
 }  // namespace facekit::learners

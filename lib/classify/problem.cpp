@@ -22,7 +22,8 @@ Views Problem::sample(std::size_t row) const {
 }
 
 Problem Problem::subset(const Rows& rows) const {
-  Problem result{{}, pick(labels, rows), classes, values.empty() ? values : pick(values, rows), balanced, seed};
+  Problem result{{},  pick(labels, rows), classes, values.empty() ? values : pick(values, rows), balanced,
+                 seed};
   for (const Matrix& view : views) {
     result.views.push_back(view.pick_rows(rows));
   }
@@ -49,7 +50,9 @@ std::vector<float> Problem::weights() const {
   }
   const auto present = static_cast<float>(classes - std::ranges::count(counts, 0));
   std::vector<float> result(size());
-  std::ranges::transform(labels, result.begin(), [&](int label) { return 1 / (balanced ? present * counts[label] : static_cast<float>(size())); });
+  std::ranges::transform(labels, result.begin(), [&](int label) {
+    return 1 / (balanced ? present * counts[label] : static_cast<float>(size()));
+  });
   return result;
 }
 
@@ -80,9 +83,11 @@ float accuracy(const Matrix& scores, const Problem& problem) {
   return right;
 }
 
-float two_fold(const Problem& problem, std::size_t most, const std::function<float(const Problem&, const Problem&)>& merit) {
+float two_fold(const Problem& problem, std::size_t most,
+               const std::function<float(const Problem&, const Problem&)>& merit) {
   float sum = 0;
-  for (const Fold& fold : make_folds(sample_rows(problem.size(), most, problem.seed), problem.labels, {}, 2, problem.seed)) {
+  for (const Fold& fold :
+       make_folds(sample_rows(problem.size(), most, problem.seed), problem.labels, {}, 2, problem.seed)) {
     sum += merit(problem.subset(fold.train), problem.subset(fold.test)) / 2;
   }
   return sum;

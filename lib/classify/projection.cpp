@@ -7,7 +7,8 @@
 namespace facekit {
 
 std::vector<float> as_floats(const Values& values) {
-  return std::visit([](const auto& source) { return std::vector<float>(source.begin(), source.end()); }, values);
+  return std::visit([](const auto& source) { return std::vector<float>(source.begin(), source.end()); },
+                    values);
 }
 
 Draft Projection::draft(const Matrix& directions, bool bytes) {
@@ -16,7 +17,8 @@ Draft Projection::draft(const Matrix& directions, bool bytes) {
   for (std::size_t i = 0; bytes && i < directions.rows; ++i) {
     const auto [low, high] = std::ranges::minmax(directions[i]);
     scales[i] = std::max({-low, high, 1e-30F}) / 127;
-    std::ranges::transform(directions[i], std::back_inserter(rounded), [&](float weight) { return std::lround(weight / scales[i]); });
+    std::ranges::transform(directions[i], std::back_inserter(rounded),
+                           [&](float weight) { return std::lround(weight / scales[i]); });
   }
   return Draft::object({{"directions", bytes ? Draft(std::move(rounded)) : Draft(directions.values)},
                         {"scales", scales},

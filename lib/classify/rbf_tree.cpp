@@ -34,18 +34,23 @@ Draft train_network(Problem problem, std::size_t count, float noise, std::mt1993
   Matrix& samples = problem.views[0];
   const float scatter = std::max(samples.scatter(), 1e-12F);
   const float deviation = noise * std::sqrt(scatter / static_cast<float>(samples.columns));
-  std::ranges::for_each(samples.values, [&](float& value) { value += deviation * std::normal_distribution<float>()(random); });
+  std::ranges::for_each(
+      samples.values, [&](float& value) { value += deviation * std::normal_distribution<float>()(random); });
   const Matrix centres = kmeans(samples, count, random).centres;
   const float gamma = 0.5F / scatter;
-  Matrix hidden = score_all([gamma, points = Points(centres)](const Views& views) { return activations(points, gamma, views[0]); }, problem);
+  Matrix hidden = score_all(
+      [gamma, points = Points(centres)](const Views& views) { return activations(points, gamma, views[0]); },
+      problem);
   Matrix wanted(problem.size(), problem.classes);
   const auto weights = problem.weights();
   for (std::size_t i = 0; i < problem.size(); ++i) {
     const float root = wanted[i][problem.labels[i]] = std::sqrt(weights[i]);
     std::ranges::for_each(hidden[i], [&](float& value) { value *= root; });
   }
-  const Matrix output = solve(multiply(hidden, hidden, Transpose::kFirst), multiply(hidden, wanted, Transpose::kFirst), 0.01F);
-  return Draft::object({{"gamma", gamma}, {"centres", centres.values}, {"weights", output.transposed().values}});
+  const Matrix output =
+      solve(multiply(hidden, hidden, Transpose::kFirst), multiply(hidden, wanted, Transpose::kFirst), 0.01F);
+  return Draft::object(
+      {{"gamma", gamma}, {"centres", centres.values}, {"weights", output.transposed().values}});
 }
 
 std::vector<RbfNetwork> read_networks(const Node& list, const Shape& shape) {
@@ -70,7 +75,7 @@ std::vector<float> outputs(const std::vector<RbfNetwork>& networks, std::span<co
   return all;
 }
 
-Draft train(const Problem& problem) {
+Draft train_rbf_tree(const Problem& problem) {
   const Problem all = problem.joined();
   std::mt19937 random(problem.seed);
   std::vector<Draft> drafts;
@@ -81,10 +86,11 @@ Draft train(const Problem& problem) {
   }
   const auto networks = read_networks(Draft::list(drafts).node(), all.shape());
   const Matrix seen = score_all([&](const Views& views) { return outputs(networks, views[0]); }, all);
-  return Draft::object({{"networks", Draft::list(drafts)}, {"tree", DecisionTree::grow(all.with_view(seen))}});
+  return Draft::object(
+      {{"networks", Draft::list(drafts)}, {"tree", DecisionTree::grow(all.with_view(seen))}});
 }
 
-Scorer read(const Node& settings, const Shape& shape) {
+Scorer read_rbf_tree(const Node& settings, const Shape& shape) {
   auto networks = read_networks(settings["networks"], shape);
   DecisionTree tree(settings["tree"], (networks.size() + 1) * shape.classes, shape.classes);
   return [networks = std::move(networks), tree = std::move(tree)](const Views& views) {
@@ -95,6 +101,6 @@ Scorer read(const Node& settings, const Shape& shape) {
 
 }  // namespace
 
-const Learner kRbfTree{"rbf-tree", train, read};
+const Learner kRbfTree{"rbf-tree", train_rbf_tree, read_rbf_tree};
 
 }  // namespace facekit::learners

@@ -10,7 +10,7 @@
 namespace facekit::learners {
 namespace {
 
-Draft train(const Problem& problem) {
+Draft train_svm_cascade(const Problem& problem) {
   Problem left = problem;
   left.balanced = true;  // unequal sides are weighted rather than cut down
   const std::size_t views = problem.views.size();
@@ -21,7 +21,9 @@ Draft train(const Problem& problem) {
     if (labels.size() == 1) {
       return Draft::object({{"stages", Draft::list(stages)}, {"rest", labels[0]}});
     }
-    const auto contest = [&](std::size_t i) { return left.with_view(left.views[i % views]).one_against_rest(labels[i / views]); };
+    const auto contest = [&](std::size_t i) {
+      return left.with_view(left.views[i % views]).one_against_rest(labels[i / views]);
+    };
     std::vector<float> merits((labels.size() == 2 ? 1 : labels.size()) * views);
     parallel_for(merits.size(), [&](std::size_t i, std::size_t) {
       const Problem stage = contest(i);
@@ -29,7 +31,8 @@ Draft train(const Problem& problem) {
     });
     const std::size_t best = best_of(merits);
     const Problem stage = contest(best);
-    stages.push_back(Draft::object({{"class", labels[best / views]}, {"view", best % views},
+    stages.push_back(Draft::object({{"class", labels[best / views]},
+                                    {"view", best % views},
                                     {"machine", Libsvm(stage, tuned_svm(stage, Kernel::kRadial)).draft()}}));
     Rows others = first_rows(left.size());
     std::erase_if(others, [&](std::size_t row) { return stage.labels[row] == 1; });
@@ -39,13 +42,14 @@ Draft train(const Problem& problem) {
 
 /// A class scores the least margin on its way: past each earlier stage, then at its own. So only the
 /// first stage that claims a face gives a positive score.
-Scorer read(const Node& settings, const Shape& shape) {
+Scorer read_svm_cascade(const Node& settings, const Shape& shape) {
   std::vector<std::tuple<int, std::size_t, Machine>> stages;
   for (const Node& stage : settings["stages"].items(0)) {
     const std::size_t view = shape.view(stage["view"]);
     stages.emplace_back(shape.label(stage["class"]), view, Machine(stage["machine"], shape.views[view], 2));
   }
-  return [stages = std::move(stages), rest = shape.label(settings["rest"]), classes = shape.classes](const Views& views) {
+  return [stages = std::move(stages), rest = shape.label(settings["rest"]),
+          classes = shape.classes](const Views& views) {
     std::vector scores(classes, kUnseenScore);
     float passed = 20;
     for (const auto& [label, view, machine] : stages) {
@@ -60,6 +64,6 @@ Scorer read(const Node& settings, const Shape& shape) {
 
 }  // namespace
 
-const Learner kSvmCascade{"svm-cascade", train, read};
+const Learner kSvmCascade{"svm-cascade", train_svm_cascade, read_svm_cascade};
 
 }  // namespace facekit::learners

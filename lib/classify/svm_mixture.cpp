@@ -16,7 +16,8 @@ using Split = std::vector<Rows> (*)(const Problem& problem, const Rows& rows);
 
 std::vector<Rows> at_random(const Problem& problem, const Rows& rows) {
   std::vector<Rows> parts;
-  std::ranges::transform(make_folds(rows, problem.labels, {}, kExperts, problem.seed), std::back_inserter(parts), &Fold::test);
+  std::ranges::transform(make_folds(rows, problem.labels, {}, kExperts, problem.seed),
+                         std::back_inserter(parts), &Fold::test);
   return parts;
 }
 
@@ -27,7 +28,8 @@ std::vector<Rows> by_clusters(const Problem& problem, const Rows& rows) {
   std::vector<Rows> parts(kExperts);
   for (int label = 0; label < static_cast<int>(problem.classes); ++label) {
     Rows own;
-    std::ranges::copy_if(rows, std::back_inserter(own), [&](std::size_t row) { return problem.labels[row] == label; });
+    std::ranges::copy_if(rows, std::back_inserter(own),
+                         [&](std::size_t row) { return problem.labels[row] == label; });
     const Clusters clusters = kmeans(problem.views[0].pick_rows(own), kExperts, random);
     for (std::size_t part = 0; part < clusters.members.size(); ++part) {
       std::ranges::copy(pick(own, clusters.members[part]), std::back_inserter(parts[part]));
@@ -57,11 +59,13 @@ std::vector<Machine> read_experts(const Node& list, const Shape& shape) {
 }
 
 template <Split kSplit>
-Draft train(const Problem& problem) {
+Draft train_svm_mixture(const Problem& problem) {
   const Problem all = problem.joined();
   const Rows every = first_rows(all.size());
   // Too few samples to share out are used whole.
-  const Fold fold = all.size() < 4 * (kExperts + 1) * all.classes ? Fold{every, every} : make_folds(every, all.labels, {}, kExperts + 1, all.seed)[0];
+  const Fold fold = all.size() < 4 * (kExperts + 1) * all.classes
+                        ? Fold{every, every}
+                        : make_folds(every, all.labels, {}, kExperts + 1, all.seed)[0];
   const auto parts = fold.train == every ? std::vector<Rows>{every} : kSplit(all, fold.train);
   std::vector<Draft> drafts(parts.size(), false);
   parallel_for(parts.size(), [&](std::size_t i, std::size_t) {
@@ -70,19 +74,23 @@ Draft train(const Problem& problem) {
   });
   const auto experts = read_experts(Draft::list(drafts).node(), all.shape());
   const Problem aside = all.subset(fold.test);
-  const Problem second = aside.with_view(score_all([&](const Views& views) { return margins(experts, views[0]); }, aside));
-  return Draft::object({{"experts", Draft::list(drafts)}, {"judge", Libsvm(second, tuned_svm(second, Kernel::kRadial)).draft()}});
+  const Problem second =
+      aside.with_view(score_all([&](const Views& views) { return margins(experts, views[0]); }, aside));
+  return Draft::object({{"experts", Draft::list(drafts)},
+                        {"judge", Libsvm(second, tuned_svm(second, Kernel::kRadial)).draft()}});
 }
 
-Scorer read(const Node& settings, const Shape& shape) {
+Scorer read_svm_mixture(const Node& settings, const Shape& shape) {
   auto experts = read_experts(settings["experts"], shape);
   Machine judge(settings["judge"], experts.size() * shape.classes, shape.classes);
-  return [experts = std::move(experts), judge = std::move(judge)](const Views& views) { return judge.scores(margins(experts, joined(views))); };
+  return [experts = std::move(experts), judge = std::move(judge)](const Views& views) {
+    return judge.scores(margins(experts, joined(views)));
+  };
 }
 
 }  // namespace
 
-const Learner kSvmMixture{"svm-mixture", train<at_random>, read};
-const Learner kSvmMixtureKmeans{"svm-mixture-kmeans", train<by_clusters>, read};
+const Learner kSvmMixture{"svm-mixture", train_svm_mixture<at_random>, read_svm_mixture};
+const Learner kSvmMixtureKmeans{"svm-mixture-kmeans", train_svm_mixture<by_clusters>, read_svm_mixture};
 
 }  // namespace facekit::learners

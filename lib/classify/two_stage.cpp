@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::array kStageOfGroup{0, 1, 1, 1, 2};
 
-Draft train(const Problem& problem) {
+Draft train_two_stage(const Problem& problem) {
   Problem coarse = problem.joined();
   coarse.classes = 3;
   Rows middle;
@@ -30,16 +30,19 @@ Draft train(const Problem& problem) {
                         {"spread", std::max(2.F, -1.25F * svm_merit(fine, regression))}});
 }
 
-Scorer read(const Node& settings, const Shape& shape) {
+Scorer read_two_stage(const Node& settings, const Shape& shape) {
   if (shape.classes != kStageOfGroup.size()) {
     settings.reject("needs the five age groups");
   }
-  return [stages = Machine(settings["stages"], shape.length(), 3), middle = Machine(settings["middle"], shape.length(), 0),
+  return [stages = Machine(settings["stages"], shape.length(), 3),
+          middle = Machine(settings["middle"], shape.length(), 0),
           spread = settings["spread"].number(0.1F)](const Views& views) {
     const auto x = joined(views);
     const auto stage = stages.scores(x);
     const float age = middle.decisions(x)[0];
-    const auto misfit = [&](float centre) { return -(age - centre) * (age - centre) / (2 * spread * spread); };
+    const auto misfit = [&](float centre) {
+      return -(age - centre) * (age - centre) / (2 * spread * spread);
+    };
     // The best middle group takes its stage's whole score, so the first stage alone picks the stage.
     const float base = stage[1] - std::max({misfit(25), misfit(35), misfit(45)});
     return std::vector{stage[0], base + misfit(25), base + misfit(35), base + misfit(45), stage[2]};
@@ -48,6 +51,6 @@ Scorer read(const Node& settings, const Shape& shape) {
 
 }  // namespace
 
-const Learner kTwoStage{"two-stage", train, read, Reducer::kLda, Target::kAgeGroups};
+const Learner kTwoStage{"two-stage", train_two_stage, read_two_stage, Reducer::kLda, Target::kAgeGroups};
 
 }  // namespace facekit::learners

@@ -7,6 +7,8 @@ namespace facekit::cli {
 
 int images(const std::vector<std::string>& paths, const StillSettings& settings);
 int inspect(const std::string& model);
+/// To standard output if `output` is empty.
+int report(const std::vector<std::string>& files, const std::string& output, const std::string& title);
 
 /// To standard output. Throws an Error if it cannot be written.
 void print(std::string_view text);

@@ -24,7 +24,8 @@ std::vector<Scene> read_scenes(const Learning& options) {
   if (options.data.limit > 0) {
     scenes = pick(scenes, sample_rows(scenes.size(), options.data.limit, options.data.seed));
   }
-  for (auto& file : options.backgrounds.empty() ? std::vector<std::filesystem::path>() : pictures_in(options.backgrounds)) {
+  for (auto& file : options.backgrounds.empty() ? std::vector<std::filesystem::path>()
+                                                : pictures_in(options.backgrounds)) {
     scenes.push_back({std::move(file)});
   }
   Progress progress("Reading pictures", static_cast<double>(scenes.size()));
@@ -62,8 +63,11 @@ Draft train_cascade(const Learning& options) {
 
 int train_detector(const Learning& options) {
   check_output(options.output);
-  Draft model = options.target == "verifier" ? verifier_data(options).train(find_learner(options.classifiers[0])).model : train_cascade(options);
-  replace_file(options.output, encode_model(model.set("provenance", provenance(options, "--target " + options.target))));
+  Draft model = options.target == "verifier"
+                    ? verifier_data(options).train(find_learner(options.classifiers[0])).model
+                    : train_cascade(options);
+  replace_file(options.output,
+               encode_model(model.set("provenance", provenance(options, "--target " + options.target))));
   return 0;
 }
 
@@ -72,8 +76,9 @@ int evaluate_verifiers(const Learning& options) {
   Table table{{"classifier", "windows", "CPU seconds", "support vectors", "right %", "faces kept %"}};
   for (const auto& name : options.classifiers) {
     const auto outcome = data.train(find_learner(name));
-    table.push_back({name, std::to_string(data.training_windows()), fixed(outcome.seconds, 1), std::to_string(outcome.support_vectors),
-                     fixed(100 * outcome.accuracy, 1), fixed(100 * outcome.faces_found, 1)});
+    table.push_back({name, std::to_string(data.training_windows()), fixed(outcome.seconds, 1),
+                     std::to_string(outcome.support_vectors), fixed(100 * outcome.accuracy, 1),
+                     fixed(100 * outcome.faces_found, 1)});
   }
   print(aligned(table));
   return 0;

@@ -19,7 +19,8 @@ namespace fs = std::filesystem;
 /// Makes changes to the galleries of one folder take turns, so that none is lost.
 class FolderLock {
  public:
-  explicit FolderLock(const fs::path& file) : folder_(open(absolute(file).parent_path().c_str(), O_RDONLY | O_CLOEXEC)) {
+  explicit FolderLock(const fs::path& file)
+      : folder_(open(absolute(file).parent_path().c_str(), O_RDONLY | O_CLOEXEC)) {
     flock(folder_, LOCK_EX);  // a missing folder fails when the file is written
   }
   FolderLock(const FolderLock&) = delete;
@@ -40,7 +41,7 @@ Gallery open_gallery(const fs::path& path) {
 }
 
 void save(const Gallery& gallery, const fs::path& path) {
-  replace_file(path, encode_model(gallery.draft()), fs::perms::owner_read | fs::perms::owner_write);
+  replace_file(path, encode_model(gallery.draft()), {.secret = true});
   if (!gallery.measured() && !gallery.people().empty()) {
     complain("with so few people the false-accept rate is a cautious guess; --strangers measures it");
   }
@@ -55,12 +56,15 @@ std::vector<Gallery::Person> read_people(const fs::path& given, const Gallery& g
   const auto pictures = pictures_in(folder);
   const auto loose = std::ranges::count(pictures, folder, &fs::path::parent_path);
   if (loose > 0 && loose < std::ssize(pictures)) {
-    throw Error(in_quotes(given.string()) + " holds both pictures and folders of pictures; give one person's folder, or a folder of such folders");
+    throw Error(in_quotes(given.string()) +
+                " holds both pictures and folders of pictures; give one person's folder, or a folder of such "
+                "folders");
   }
   options.attributes = {"person"};
   options.data.any_labels = true;
   options.data.still.descriptors = {gallery.descriptor()};
-  const Dataset dataset = read_dataset(LabelTable::from_folder(loose > 0 ? folder.parent_path() : folder, pictures), options);
+  const Dataset dataset =
+      read_dataset(LabelTable::from_folder(loose > 0 ? folder.parent_path() : folder, pictures), options);
   const auto names = dataset.column("person");
   const Vectors vectors = dataset.vectors(*gallery.descriptor());
   std::map<std::string, Rows> rows;
@@ -85,14 +89,16 @@ int enroll_add(const Enrolment& enrolment, const Learning& options) {
   const auto chosen = [&] { return descriptor_settings(enrolment.descriptor.value_or("ulgbp")); };
   Gallery gallery = exists(enrolment.gallery) ? open_gallery(enrolment.gallery) : Gallery(chosen());
   if (enrolment.descriptor && chosen().fingerprint() != gallery.descriptor()->key) {
-    throw Error("the gallery was made with the descriptor " + in_quotes(gallery.descriptor()->name) + ", which cannot change");
+    throw Error("the gallery was made with the descriptor " + in_quotes(gallery.descriptor()->name) +
+                ", which cannot change");
   }
   gallery.false_accept_rate = enrolment.false_accept_rate.value_or(gallery.false_accept_rate);
   std::map<std::string, std::string> sources;
   for (const auto& folder : enrolment.subjects) {
     for (auto& person : read_people(folder, gallery, options)) {
       if (const auto [earlier, first] = sources.emplace(lowered(person.name), folder); !first) {
-        throw Error(in_quotes(person.name) + " is in both " + in_quotes(earlier->second) + " and " + in_quotes(folder));
+        throw Error(in_quotes(person.name) + " is in both " + in_quotes(earlier->second) + " and " +
+                    in_quotes(folder));
       }
       gallery.put(std::move(person));
     }

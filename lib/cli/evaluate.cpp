@@ -14,7 +14,8 @@ constexpr std::size_t kMostCombined = 8;
 std::vector<Rows> input_sets(std::size_t count, const Learning& options) {
   if (options.each) {
     std::vector<Rows> singles;
-    std::ranges::transform(first_rows(count), std::back_inserter(singles), [](std::size_t i) { return Rows{i}; });
+    std::ranges::transform(first_rows(count), std::back_inserter(singles),
+                           [](std::size_t i) { return Rows{i}; });
     return singles;
   }
   if (!options.combinations) {
@@ -25,7 +26,8 @@ std::vector<Rows> input_sets(std::size_t count, const Learning& options) {
   }
   std::vector<Rows> sets;
   for (std::size_t bits = 1; bits < std::size_t{1} << count; ++bits) {
-    std::ranges::copy_if(first_rows(count), std::back_inserter(sets.emplace_back()), [&](std::size_t i) { return (bits >> i & 1U) != 0; });
+    std::ranges::copy_if(first_rows(count), std::back_inserter(sets.emplace_back()),
+                         [&](std::size_t i) { return (bits >> i & 1U) != 0; });
   }
   std::ranges::stable_sort(sets, {}, &Rows::size);
   return sets;
@@ -37,7 +39,7 @@ std::string names_of(const Descriptors& descriptors) {
   return joined(names, "+");
 }
 
-int report(const std::vector<Result>& results, const Dataset& dataset, const Learning& options) {
+int show(const std::vector<Result>& results, const Dataset& dataset, const Learning& options) {
   print(options.json ? as_json(results, dataset) : as_text(results));
   return 0;
 }
@@ -69,20 +71,24 @@ int cross_validate(const Learning& options) {
       results.push_back({study.labelling(), names[i], std::string(plans[i].learner->name), verdicts[i], by});
     }
   }
-  return report(results, bench.dataset(), options);
+  return show(results, bench.dataset(), options);
 }
 
 /// A true label that the model does not know is added to the labels, and is never answered. To an
 /// identity model, such a person is a stranger.
 Verdict judge(const std::string& cell, const Attribute& answer, Labelling& labelling) {
   const auto index = [&](const std::string& label) {
-    const auto found = std::ranges::find(labelling.labels, lowered(label), lowered) - labelling.labels.begin();
+    const auto found =
+        std::ranges::find(labelling.labels, lowered(label), lowered) - labelling.labels.begin();
     labelling.labels.resize(std::max<std::size_t>(labelling.labels.size(), found + 1), label);
     return static_cast<int>(found);
   };
   const auto quantity = labelling.edges.empty() ? std::nullopt : Quantity::parse(cell);
-  const bool stranger = labelling.name == "identity" && std::ranges::count(labelling.labels, lowered(cell), lowered) == 0;
-  Verdict verdict{quantity ? labelling.label_of(quantity->typical()) : index(stranger ? Gallery::kUnknown : cell), index(answer.label)};
+  const bool stranger =
+      labelling.name == "identity" && std::ranges::count(labelling.labels, lowered(cell), lowered) == 0;
+  Verdict verdict{
+      quantity ? labelling.label_of(quantity->typical()) : index(stranger ? Gallery::kUnknown : cell),
+      index(answer.label)};
   if (quantity && quantity->exact() && answer.value) {
     verdict.error = *answer.value - quantity->low;
   }
@@ -94,7 +100,8 @@ int test_model(Learning options) {
   const auto model = load_model<AttributeModel>(name);
   LabelTable table = Dataset::read_labels(options.data.labels);
   const auto head_of = [&](const std::string& attribute) {
-    return std::ranges::find(model->heads, lowered(attribute), [](const Head& head) { return lowered(head.name); });
+    return std::ranges::find(model->heads, lowered(attribute),
+                             [](const Head& head) { return lowered(head.name); });
   };
   if (options.attributes.empty() && is_directory(options.data.labels) && model->heads.size() > 1) {
     throw Error("say with --attribute which attribute the folders stand for");
@@ -106,7 +113,8 @@ int test_model(Learning options) {
     }
   }
   if (options.attributes.empty() || std::ranges::count(options.attributes, model->heads.end(), head_of) > 0) {
-    throw Error("the model " + in_quotes(name) + " does not have the labels' attributes; see 'facekit inspect'");
+    throw Error("the model " + in_quotes(name) +
+                " does not have the labels' attributes; see 'facekit inspect'");
   }
   const Dataset dataset = read_dataset(std::move(table), options);
   std::vector<Result> results;
@@ -114,17 +122,25 @@ int test_model(Learning options) {
     const Head& head = *head_of(attribute);
     const Rows rows = dataset.targets(attribute).first;
     const auto cells = dataset.column(attribute);
-    Result result{static_cast<const Labelling&>(head), names_of(model->descriptors), name, {}, by_cells(dataset, options, rows)};
+    Result result{static_cast<const Labelling&>(head),
+                  names_of(model->descriptors),
+                  name,
+                  {},
+                  by_cells(dataset, options, rows)};
     for (const std::size_t row : rows) {
-      result.verdicts.push_back(judge(cells[row], *std::ranges::find(dataset.faces()[row].attributes, head.name, &Attribute::name), result.labelling));
+      result.verdicts.push_back(
+          judge(cells[row], *std::ranges::find(dataset.faces()[row].attributes, head.name, &Attribute::name),
+                result.labelling));
     }
     results.push_back(std::move(result));
   }
-  return report(results, dataset, options);
+  return show(results, dataset, options);
 }
 
 }  // namespace
 
-int evaluate(const Learning& options) { return options.data.still.models.empty() ? cross_validate(options) : test_model(options); }
+int evaluate(const Learning& options) {
+  return options.data.still.models.empty() ? cross_validate(options) : test_model(options);
+}
 
 }  // namespace facekit::cli

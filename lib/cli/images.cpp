@@ -11,7 +11,8 @@ int images(const std::vector<std::string>& paths, const StillSettings& settings)
   std::vector<std::filesystem::path> files;
   for (const auto& path : paths) {
     std::error_code unread;  // reading the file reports the cause
-    const auto found = std::filesystem::is_directory(path, unread) ? pictures_in(path) : std::vector<std::filesystem::path>{path};
+    const auto found = std::filesystem::is_directory(path, unread) ? pictures_in(path)
+                                                                   : std::vector<std::filesystem::path>{path};
     if (found.empty()) {
       complain("there are no pictures in " + in_quotes(path));
       status = 1;
@@ -24,7 +25,8 @@ int images(const std::vector<std::string>& paths, const StillSettings& settings)
       return complain("cannot read " + in_quotes(files[index].string()) + ": " + outcome.fault);
     }
     std::string line;
-    append_json(FrameRecord{{.frame = index, .size = outcome.frame.size}, std::move(outcome.frame.faces)}, files[index], line);
+    append_json(FrameRecord{{.frame = index, .size = outcome.frame.size}, std::move(outcome.frame.faces)},
+                files[index], line);
     print(line);
   });
   return status;

@@ -12,11 +12,16 @@ namespace {
 
 Node descriptor_of(const Import& options) {
   const std::string onnx = read_file(options.onnx, kMaxModelBytes);
-  return Draft::object({{"name", "onnx"}, {"variant", options.onnx.stem().string()},
+  return Draft::object({{"name", "onnx"},
+                        {"variant", options.onnx.stem().string()},
                         {"onnx", std::vector<std::int8_t>(onnx.begin(), onnx.end())},
-                        {"width", options.size.front()}, {"height", options.size.back()}, {"span", options.span},
-                        {"channels", options.channels}, {"channels_last", options.channels_last},
-                        {"mean", options.mean}, {"scale", options.scale}})
+                        {"width", options.size.front()},
+                        {"height", options.size.back()},
+                        {"span", options.span},
+                        {"channels", options.channels},
+                        {"channels_last", options.channels_last},
+                        {"mean", options.mean},
+                        {"scale", options.scale}})
       .node();
 }
 
@@ -30,7 +35,8 @@ bool gives_logits(const Descriptor& descriptor) {
     }
     const auto outputs = std::get<std::vector<float>>(extract(chip));
     const auto [least, most] = std::ranges::minmax(outputs);
-    return least < 0 || most > 1 || (outputs.size() > 1 && std::abs(std::reduce(outputs.begin(), outputs.end()) - 1) > 1e-3F);
+    return least < 0 || most > 1 ||
+           (outputs.size() > 1 && std::abs(std::reduce(outputs.begin(), outputs.end()) - 1) > 1e-3F);
   });
 }
 
@@ -39,7 +45,10 @@ Draft head_of(const Import& options, const Descriptor& descriptor) {
   if (lowered(options.attribute) == "age") {
     labelling = ordered_ages(options.labels);
   }
-  return labelling.draft().set("classifier", Draft::object({{"type", "outputs"}, {"descriptor", 0}, {"logits", options.logits || gives_logits(descriptor)}}));
+  return labelling.draft().set(
+      "classifier",
+      Draft::object(
+          {{"type", "outputs"}, {"descriptor", 0}, {"logits", options.logits || gives_logits(descriptor)}}));
 }
 
 }  // namespace
@@ -49,8 +58,10 @@ int import_onnx(const Import& options) {
   try {
     const Node settings = descriptor_of(options);
     const Descriptor descriptor(settings);
-    const auto heads = options.attribute.empty() ? std::vector<Draft>() : std::vector{head_of(options, descriptor)};
-    write_attribute_model(options.output, {settings}, heads, Draft::object({{"recipe", "facekit import " + options.onnx.filename().string()}}));
+    const auto heads =
+        options.attribute.empty() ? std::vector<Draft>() : std::vector{head_of(options, descriptor)};
+    write_attribute_model(options.output, {settings}, heads,
+                          Draft::object({{"recipe", "facekit import " + options.onnx.filename().string()}}));
   } catch (const Error& error) {
     throw Error("cannot import " + in_quotes(options.onnx.string()) + ": " + error.what());
   }

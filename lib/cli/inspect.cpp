@@ -11,7 +11,7 @@ namespace {
 
 void field(const std::string& name, const std::string& value) { print(name + ": " + value + "\n"); }
 
-std::string summary(const Network& network) {
+std::string size_of(const Network& network) {
   std::size_t weights = 0;
   for (const Layer& layer : network.layers()) {
     weights += layer.weights.size();
@@ -29,7 +29,8 @@ void describe_attributes(const AttributeModel& model, const Node& root) {
   for (std::size_t i = 0; i < settings.size(); ++i) {
     const Head& head = model.heads[i];
     field("attribute " + head.name, joined(head.labels) + (head.edges.empty() ? "" : ", and a value") + " (" +
-                                        settings[i]["classifier"]["type"].text() + (head.live ? ", live)" : ")"));
+                                        settings[i]["classifier"]["type"].text() +
+                                        (head.live ? ", live)" : ")"));
   }
 }
 
@@ -42,10 +43,10 @@ int inspect(const std::string& model) {
   field("format version", std::to_string(kModelVersion));
   if (kind == DetectorModel::kKind) {
     const auto detector = load_model<DetectorModel>(model);
-    field("proposer", summary(detector->proposer));
-    field("refiner", summary(detector->refiner));
+    field("proposer", size_of(detector->proposer));
+    field("refiner", size_of(detector->refiner));
   } else if (kind == LandmarkModel::kKind) {
-    field("network", summary(load_model<LandmarkModel>(model)->network));
+    field("network", size_of(load_model<LandmarkModel>(model)->network));
   } else if (kind == MctModel::kKind) {
     const auto cascade = load_model<MctModel>(model);
     field("window", std::to_string(cascade->window.width) + "x" + std::to_string(cascade->window.height));

@@ -11,10 +11,12 @@ namespace {
 
 /// Relabels all but a random few classes as unknown. Returns groups that keep each of those people in
 /// one fold, so that they are tested only by models that never saw them.
-std::vector<int> make_strangers(Targets& targets, const Rows& rows, std::size_t samples, const Learning& options) {
+std::vector<int> make_strangers(Targets& targets, const Rows& rows, std::size_t samples,
+                                const Learning& options) {
   Labelling& labelling = targets.labelling;
   if (!targets.values.empty() || options.known + 2 > labelling.labels.size()) {
-    throw Error("--known must leave at least two of the people in " + in_quotes(labelling.name) + " as strangers");
+    throw Error("--known must leave at least two of the people in " + in_quotes(labelling.name) +
+                " as strangers");
   }
   const Rows known = sample_rows(labelling.labels.size(), options.known, options.data.seed);
   labelling.labels = pick(labelling.labels, known);
@@ -57,7 +59,8 @@ Workbench::Workbench(const Learning& options) : options_(options) {
     settings_.resize(all.size(), settings);
   }
   named_ = all.size();
-  if (std::ranges::count_if(options.classifiers, [](const auto& name) { return find_learner(name).three_scales; }) > 0) {
+  if (std::ranges::count_if(options.classifiers,
+                            [](const auto& name) { return find_learner(name).three_scales; }) > 0) {
     for (std::size_t i = 0; i < 2 * named_; ++i) {
       settings_.push_back(Draft(settings_[i % named_]).set("divisor", i < named_ ? 2 : 4).node());
       all.push_back(std::make_shared<const Descriptor>(settings_.back()));
@@ -76,7 +79,8 @@ Study Workbench::study(const std::string& attribute) {
   if (options_.known > 0) {
     groups = make_strangers(targets, rows, dataset_->faces().size(), options_);
   }
-  return {spaces_, dataset_->faces().size(), std::move(rows), std::move(targets), std::move(groups), options_.balanced, options_.data.seed};
+  return {spaces_,           dataset_->faces().size(), std::move(rows),   std::move(targets),
+          std::move(groups), options_.balanced,        options_.data.seed};
 }
 
 Plan Workbench::plan(const Study& study, const std::string& classifier, const Rows& inputs) const {

@@ -68,7 +68,8 @@ int import_onnx(const Import& options);
 void check_output(const std::filesystem::path& path);
 Draft provenance(const Learning& options, const std::string& recipe);
 /// Checks that the model loads before it writes it.
-void write_attribute_model(const std::filesystem::path& path, const std::vector<Node>& descriptors, const std::vector<Draft>& heads, const Draft& provenance);
+void write_attribute_model(const std::filesystem::path& path, const std::vector<Node>& descriptors,
+                           const std::vector<Draft>& heads, const Draft& provenance);
 
 /// Analyses the pictures, and lists on standard error those that are left out.
 Dataset read_dataset(LabelTable table, const Learning& options);

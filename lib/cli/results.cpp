@@ -19,11 +19,13 @@ std::map<std::string, Metrics> parts_of(const Result& result) {
 }
 
 std::string summary(std::span<const Result> results) {
-  Table table{{"descriptors", "classifier", "part", "faces", "right %", "MAP %", "UTMVP", "mean error", "false accepts %"}};
+  Table table{{"descriptors", "classifier", "part", "faces", "right %", "MAP %", "UTMVP", "mean error",
+               "false accepts %"}};
   const auto add = [&](const Result& result, const std::string& part, const Metrics& metrics) {
     const auto optional = [](std::optional<double> value) { return value ? fixed(*value, 2) : ""; };
-    table.push_back({result.descriptors, result.classifier, part, std::to_string(metrics.faces), fixed(metrics.recognition_rate, 1),
-                     fixed(metrics.map, 1), optional(metrics.utmvp), optional(metrics.mean_error), optional(metrics.false_accepts)});
+    table.push_back({result.descriptors, result.classifier, part, std::to_string(metrics.faces),
+                     fixed(metrics.recognition_rate, 1), fixed(metrics.map, 1), optional(metrics.utmvp),
+                     optional(metrics.mean_error), optional(metrics.false_accepts)});
   };
   for (const Result& result : results) {
     add(result, "", {result.labelling, result.verdicts});
@@ -41,7 +43,8 @@ std::string confusion(const Result& result) {
   table[0].insert(table[0].end(), labels.begin(), labels.end());
   for (std::size_t truth = 0; truth < labels.size(); ++truth) {
     auto& row = table.emplace_back(1, labels[truth]);
-    std::ranges::transform(metrics.confusion[truth], std::back_inserter(row), [](std::size_t count) { return std::to_string(count); });
+    std::ranges::transform(metrics.confusion[truth], std::back_inserter(row),
+                           [](std::size_t count) { return std::to_string(count); });
   }
   return "Confusion of " + result.descriptors + " with " + result.classifier + "\n" + aligned(table);
 }
@@ -89,7 +92,8 @@ std::string aligned(const Table& table) {
   std::vector<std::size_t> widths(table[0].size());
   for (std::size_t c = 0; c < widths.size(); ++c) {
     for (const auto& row : std::span(table).subspan(1)) {
-      widths[c] = row[c].empty() ? widths[c] : std::max({widths[c], row[c].size() + 2, table[0][c].size() + 2});
+      widths[c] =
+          row[c].empty() ? widths[c] : std::max({widths[c], row[c].size() + 2, table[0][c].size() + 2});
     }
   }
   std::string text;
@@ -106,8 +110,11 @@ std::string as_text(const std::vector<Result>& results) {
   std::string text;
   for (auto first = results.begin(); first != results.end();) {
     const std::string& name = first->labelling.name;
-    const std::span same(first, std::find_if(first, results.end(), [&](const Result& r) { return r.labelling.name != name; }));
-    const auto rate = [](const Result& result) { return Metrics(result.labelling, result.verdicts).recognition_rate; };
+    const std::span same(
+        first, std::find_if(first, results.end(), [&](const Result& r) { return r.labelling.name != name; }));
+    const auto rate = [](const Result& result) {
+      return Metrics(result.labelling, result.verdicts).recognition_rate;
+    };
     text += name + "\n" + summary(same) + confusion(*std::ranges::max_element(same, {}, rate));
     first += std::ssize(same);
   }

@@ -13,7 +13,8 @@ namespace facekit::cli {
 void check_output(const std::filesystem::path& path) {
   const auto folder = absolute(path).parent_path();
   if (is_directory(path) || access(folder.c_str(), W_OK) != 0) {
-    throw Error("cannot write " + in_quotes(path.string()) + ": it is a folder, or its folder is missing or read-only");
+    throw Error("cannot write " + in_quotes(path.string()) +
+                ": it is a folder, or its folder is missing or read-only");
   }
   if (exists(path) && !is_model_or_empty(path)) {
     throw Error("cannot write " + in_quotes(path.string()) + ": it exists and is not a model");
@@ -21,11 +22,13 @@ void check_output(const std::filesystem::path& path) {
 }
 
 Draft provenance(const Learning& options, const std::string& recipe) {
-  Draft draft = Draft::object({{"recipe", "facekit train " + recipe + " --seed " + std::to_string(options.data.seed)}});
+  Draft draft =
+      Draft::object({{"recipe", "facekit train " + recipe + " --seed " + std::to_string(options.data.seed)}});
   return options.credit.empty() ? draft : draft.set("data", options.credit);
 }
 
-void write_attribute_model(const std::filesystem::path& path, const std::vector<Node>& descriptors, const std::vector<Draft>& heads, const Draft& provenance) {
+void write_attribute_model(const std::filesystem::path& path, const std::vector<Node>& descriptors,
+                           const std::vector<Draft>& heads, const Draft& provenance) {
   const std::string bytes = encode_model(Draft::object({{"kind", AttributeModel::kKind},
                                                         {"provenance", provenance},
                                                         {"descriptors", Draft::list(descriptors)},
@@ -47,8 +50,10 @@ int train(const Learning& options) {
     auto [head, verdicts] = study.train(bench.plan(study, options.classifiers[0], first_rows(bench.named())));
     heads.push_back(std::move(head));
     const Metrics metrics(study.labelling(), verdicts);
-    const std::string result = fixed(metrics.recognition_rate, 1) + "% right (MAP " + fixed(metrics.map, 1) + "%) in 3-fold cross-validation on " +
-                               std::to_string(metrics.faces) + " faces" + (metrics.mean_error ? ", mean error " + fixed(*metrics.mean_error, 2) : "");
+    const std::string result = fixed(metrics.recognition_rate, 1) + "% right (MAP " + fixed(metrics.map, 1) +
+                               "%) in 3-fold cross-validation on " + std::to_string(metrics.faces) +
+                               " faces" +
+                               (metrics.mean_error ? ", mean error " + fixed(*metrics.mean_error, 2) : "");
     origin.set("result for " + attribute, result);
     print(joined({attribute, result}, ": ") + "\n");
   }

@@ -22,7 +22,8 @@ struct Attribute {
   std::string label;
   float confidence = 0;
   std::optional<float> value;
-  bool live = false;  ///< of the moment, like a smile, rather than settled along the track
+  bool live = false;       ///< of the moment, like a smile, rather than settled along the track
+  bool confirmed = false;  ///< the face is fit to judge, and its latest look alone gives this label too
 };
 
 /// Degrees. Positive yaw turns the nose to the image's right, pitch up, and roll clockwise.
@@ -62,6 +63,10 @@ struct Face {
   std::shared_ptr<const Look> look;  ///< perhaps of an earlier frame; null while the face is too poor
   Features features;                 ///< of `look`
   std::vector<Attribute> attributes;
+  std::string snapshot;  ///< the path of its track's picture
+
+  /// For choosing a track's best frame.
+  float merit() const { return quality.value_or(score); }
 };
 
 /// What is known of one frame. Positions are pixels of the upright frame that was analysed.
@@ -69,9 +74,10 @@ struct FrameFaces {
   Size size;
   Time time{};  ///< rises from frame to frame, whatever the timestamps do
   std::vector<Face> faces;
-  std::vector<FaceId> open;  ///< ascending: the tracks that have not ended, in view or not
-  bool late = false;         ///< the stream is behind the clock, so stages do the least they can
-  bool exhaustive = false;   ///< the whole frame was scanned, down to the smallest faces
+  std::vector<FaceId> open;   ///< ascending: the tracks that have not ended, in view or not
+  bool late = false;          ///< the stream is behind the clock, so stages do the least they can
+  bool exhaustive = false;    ///< the whole frame was scanned, down to the smallest faces
+  std::vector<Box> suspects;  ///< of such a scan: all that might be a face, in any zone
   bool aligned = false;
   bool described = false;
   std::shared_ptr<Stats> stats;

@@ -45,7 +45,7 @@ bool write_all(int file, std::string_view bytes) {
     }
     bytes.remove_prefix(written);
   }
-  return fsync(file) == 0;
+  return true;
 }
 
 }  // namespace
@@ -75,15 +75,16 @@ std::string read_file(const std::filesystem::path& path, std::uintmax_t most_byt
   return bytes;
 }
 
-void replace_file(const std::filesystem::path& path, std::string_view bytes, std::filesystem::perms fresh) {
+void replace_file(const std::filesystem::path& path, std::string_view bytes, Writing writing) {
   const Uninterrupted guard;
-  struct stat before {};
+  struct stat before{};
   const bool exists = stat(path.c_str(), &before) == 0;
   const std::string target = exists ? canonical(path) : path;
   const std::string temporary = target + "." + std::to_string(gettid()) + ".part";
-  const int file = open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, static_cast<mode_t>(fresh));
+  const int file =
+      open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, writing.secret ? 0600 : 0666);
   const bool done = file >= 0 && (!exists || fchmod(file, before.st_mode) == 0) && write_all(file, bytes) &&
-                    rename(temporary.c_str(), target.c_str()) == 0;
+                    (!writing.synced || fsync(file) == 0) && rename(temporary.c_str(), target.c_str()) == 0;
   const std::string cause = last_error();
   if (file >= 0) {
     close(file);

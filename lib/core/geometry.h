@@ -32,9 +32,7 @@ struct Box {
   float width = 0;
   float height = 0;
 
-  static Box of(Size size) {
-    return {0, 0, static_cast<float>(size.width), static_cast<float>(size.height)};
-  }
+  static Box of(Size size) { return {0, 0, static_cast<float>(size.width), static_cast<float>(size.height)}; }
   static Box around(Point centre, float width, float height) {
     return {centre.x - width / 2, centre.y - height / 2, width, height};
   }

@@ -13,9 +13,8 @@ class PerTrack {
  public:
   /// Call once a frame, before any look-up.
   void forget_ended(const FrameFaces& frame) {
-    std::erase_if(states_, [&](const auto& entry) {
-      return !std::ranges::binary_search(frame.open, entry.first);
-    });
+    std::erase_if(states_,
+                  [&](const auto& entry) { return !std::ranges::binary_search(frame.open, entry.first); });
   }
 
   State& operator[](const Face& face) { return states_[face.id]; }

@@ -10,9 +10,8 @@ namespace facekit {
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view kBlank = " \t\r\n";
   const auto first = text.find_first_not_of(kBlank);
-  return first == std::string_view::npos
-             ? std::string_view()
-             : text.substr(first, text.find_last_not_of(kBlank) - first + 1);
+  return first == std::string_view::npos ? std::string_view()
+                                         : text.substr(first, text.find_last_not_of(kBlank) - first + 1);
 }
 
 std::string lowered(std::string_view text) {
@@ -46,7 +45,8 @@ std::string joined(const std::vector<std::string>& pieces, std::string_view sepa
 std::optional<float> parse_number(std::string_view text) {
   float value = 0;
   const auto [stop, fault] = std::from_chars(text.begin(), text.end(), value);
-  return fault == std::errc() && stop == text.end() && std::isfinite(value) ? std::optional(value) : std::nullopt;
+  return fault == std::errc() && stop == text.end() && std::isfinite(value) ? std::optional(value)
+                                                                            : std::nullopt;
 }
 
 std::string in_quotes(std::string_view text) { return std::string("'").append(text).append("'"); }

@@ -15,7 +15,9 @@ void census_run(const std::uint8_t* grey, std::size_t width, std::size_t count, 
   const hn::CappedTag<std::uint16_t, 32> d;
   const hn::Rebind<std::uint8_t, decltype(d)> narrow;
   for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
-    const auto pixel = [&](std::size_t k) HWY_ATTR { return hn::PromoteTo(d, hn::LoadU(narrow, grey + i + k / 3 * width + k % 3)); };
+    const auto pixel = [&](std::size_t k) HWY_ATTR {
+      return hn::PromoteTo(d, hn::LoadU(narrow, grey + i + k / 3 * width + k % 3));
+    };
     auto sum = hn::Zero(d);
     auto code = hn::Zero(d);
 #pragma GCC unroll 9
@@ -24,7 +26,8 @@ void census_run(const std::uint8_t* grey, std::size_t width, std::size_t count, 
     }
 #pragma GCC unroll 9
     for (std::size_t k = 0; k < 9; ++k) {
-      code = hn::Or(code, hn::IfThenElseZero(hn::Lt(sum, hn::Mul(pixel(k), hn::Set(d, 9))), hn::Set(d, 1 << k)));
+      code =
+          hn::Or(code, hn::IfThenElseZero(hn::Lt(sum, hn::Mul(pixel(k), hn::Set(d, 9))), hn::Set(d, 1 << k)));
     }
     hn::StoreU(code, d, codes + i);
   }

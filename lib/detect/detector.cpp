@@ -5,8 +5,7 @@ namespace facekit {
 bool same_face(const Box& a, const Box& b) {
   const float shared = intersection(a, b).area();
   const auto [smaller, larger] = std::minmax({a.area(), b.area()});
-  return shared > 0.35F * (smaller + larger - shared) ||
-         (shared > 0.8F * smaller && smaller > 0.1F * larger);
+  return shared > 0.35F * (smaller + larger - shared) || (shared > 0.8F * smaller && smaller > 0.1F * larger);
 }
 
 void keep_distinct(std::vector<Detection>& detections, std::span<const Box> known) {

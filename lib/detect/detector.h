@@ -18,6 +18,7 @@ struct Detection {
   Box box;
   float score = 0;
   std::optional<Landmarks> landmarks;
+  float doubt = 0;  ///< what a scan held against it that following it would not, in logits
 };
 
 struct Search {
@@ -25,6 +26,7 @@ struct Search {
   float min_score = 0.5F;
   const Grid* where = nullptr;  ///< the cells that matter, or all; a detector may look further
   std::span<const Box> known;   ///< faces that need not be found again
+  bool thorough = false;        ///< a miss costs more than time
 };
 
 /// One way of finding faces, with the working memory of one stream.
@@ -43,10 +45,14 @@ struct DetectorChoice {
   Method method = Method::kNetwork;
   std::string model;  ///< empty for the method's shipped one
   bool verify = false;
-  std::string verifier;  ///< empty for the shipped one
+  std::string verifier;     ///< empty for the shipped one
+  float haar_step = 1.25F;  ///< from one window size to the next
 
   bool operator==(const DetectorChoice&) const = default;
 };
+
+/// The score of a face on which that many of a Haar cascade's windows agree. The usual four make 0.73.
+inline float haar_score(float windows) { return windows / (windows + 1.5F); }
 
 std::unique_ptr<Detector> make_detector(const DetectorChoice& choice);
 

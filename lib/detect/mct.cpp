@@ -16,7 +16,8 @@ struct Survivors {
   std::vector<float> sums;
 };
 
-void run_stage(const MctModel::Stage& stage, const std::vector<std::size_t>& offsets, const std::uint16_t* row, Survivors& left) {
+void run_stage(const MctModel::Stage& stage, const std::vector<std::size_t>& offsets,
+               const std::uint16_t* row, Survivors& left) {
   for (std::size_t k = 0; k < offsets.size(); ++k) {
     const float* table = &stage.tables[k * kCensusCodes];
     const std::uint16_t* codes = row + offsets[k];
@@ -53,16 +54,19 @@ void scan_level(const MctModel& model, const Plane& level, float pixel, const Mc
       run_stage(model.stages[s], offsets[s], row, left);
     }
     for (std::size_t i = 0; i < left.columns.size(); ++i) {
-      const Affine place{{pixel, 0}, {0, pixel}, Point{static_cast<float>(left.columns[i]), static_cast<float>(y)} * pixel};
+      const Affine place{
+          {pixel, 0}, {0, pixel}, Point{static_cast<float>(left.columns[i]), static_cast<float>(y)} * pixel};
       const float margin = model.stages.empty() ? 0 : left.sums[i] - model.stages.back().threshold;
-      visit({place(Box::of(model.window)).scaled(1 / MctModel::kWindowMargin), margin}, row + left.columns[i], stride);
+      visit({place(Box::of(model.window)).scaled(1 / MctModel::kWindowMargin), margin}, row + left.columns[i],
+            stride);
     }
   }
 }
 
 /// The best eye near where a frontal face has it.
 std::optional<Point> find_eye(const MctModel& eyes, const Plane& grey, Point expected, float distance) {
-  const float pixel = 0.8F * distance * kEyeWidth * MctModel::kWindowMargin / static_cast<float>(eyes.window.width);
+  const float pixel =
+      0.8F * distance * kEyeWidth * MctModel::kWindowMargin / static_cast<float>(eyes.window.width);
   const Size size{2 * eyes.window.width + 2, 2 * eyes.window.height + 6};
   const Box area = Box::around(expected, Box::of(size).width * pixel, Box::of(size).height * pixel);
   std::array patch{Plane(size)};
@@ -86,14 +90,16 @@ std::optional<Landmarks> landmarks_from_eyes(const MctModel& eyes, const Plane& 
 }  // namespace
 
 MctModel::MctModel(const Node& root)
-    : window{root["width"].integer(4, 64), root["height"].integer(4, 64)}, half_strength(root["half_strength"].number(1e-6F)) {
+    : window{root["width"].integer(4, 64), root["height"].integer(4, 64)},
+      half_strength(root["half_strength"].number(1e-6F)) {
   for (const Node& item : root["stages"].items(1, 64)) {
     Stage& stage = stages.emplace_back(Stage{.threshold = item["threshold"].number()});
     for (const Node& position : item["positions"].items()) {
       stage.positions.push_back(position.integer(0, static_cast<int>(positions()) - 1));
     }
     const float unit = item["unit"].number(0, 1e6F);
-    std::ranges::transform(item["tables"].signed_bytes(stage.positions.size() * kCensusCodes), std::back_inserter(stage.tables),
+    std::ranges::transform(item["tables"].signed_bytes(stage.positions.size() * kCensusCodes),
+                           std::back_inserter(stage.tables),
                            [&](std::int8_t entry) { return unit * static_cast<float>(entry); });
   }
 }
@@ -104,10 +110,18 @@ Draft MctModel::draft() const {
     const auto [low, high] = std::ranges::minmax(stage.tables);
     const float unit = std::max({-low, high, 1e-9F}) / 127;
     std::vector<std::int8_t> tables(stage.tables.size());
-    std::ranges::transform(stage.tables, tables.begin(), [&](float entry) { return std::lround(entry / unit); });
-    drafts.push_back(Draft::object({{"positions", Draft::list(stage.positions)}, {"tables", tables}, {"unit", unit}, {"threshold", stage.threshold}}));
+    std::ranges::transform(stage.tables, tables.begin(),
+                           [&](float entry) { return std::lround(entry / unit); });
+    drafts.push_back(Draft::object({{"positions", Draft::list(stage.positions)},
+                                    {"tables", tables},
+                                    {"unit", unit},
+                                    {"threshold", stage.threshold}}));
   }
-  return Draft::object({{"kind", kKind}, {"width", window.width}, {"height", window.height}, {"half_strength", half_strength}, {"stages", Draft::list(drafts)}});
+  return Draft::object({{"kind", kKind},
+                        {"width", window.width},
+                        {"height", window.height},
+                        {"half_strength", half_strength},
+                        {"stages", Draft::list(drafts)}});
 }
 
 void MctModel::scan(const Plane& grey, float least, float most, const Visit& visit) const {
@@ -132,12 +146,15 @@ std::vector<Detection> MctModel::detect(const Plane& grey, float least, float mo
   std::ranges::stable_sort(hits, std::greater(), &Hit::margin);
   std::vector<Detection> found;  // the score holds the strength until the end
   for (const auto& [box, margin] : hits) {
-    static const float P = atof(getenv("P")); const float strength = std::pow(margin + 0.1F, P);
-    const auto same = std::ranges::find_if(found, [&, hit = box](const Detection& other) { return overlap(other.box, hit) > 0.35F; });
+    // Blobs pass narrowly at many sizes, so one clear hit must outweigh many weak ones.
+    const float strength = std::pow(margin + 0.1F, 3.F);
+    const auto same = std::ranges::find_if(
+        found, [&, hit = box](const Detection& other) { return overlap(other.box, hit) > 0.35F; });
     if (same != found.end()) {
       const float share = strength / (same->score += strength);
       same->box = {std::lerp(same->box.x, box.x, share), std::lerp(same->box.y, box.y, share),
-                   std::lerp(same->box.width, box.width, share), std::lerp(same->box.height, box.height, share)};
+                   std::lerp(same->box.width, box.width, share),
+                   std::lerp(same->box.height, box.height, share)};
     } else if (found.size() < 4 * kMaxFaces) {
       found.push_back({box, strength});
     }
@@ -148,7 +165,8 @@ std::vector<Detection> MctModel::detect(const Plane& grey, float least, float mo
 }
 
 Spotter mct_spotter(std::shared_ptr<const MctModel> faces, std::shared_ptr<const MctModel> eyes) {
-  return [faces = std::move(faces), eyes = std::move(eyes)](const Image& picture, float least, float most, float min_score) {
+  return [faces = std::move(faces), eyes = std::move(eyes)](const Image& picture, float least, float most,
+                                                            float min_score) {
     auto found = faces->detect(picture.planes[0], least, most);
     for (Detection& face : found) {
       if (eyes && face.score >= min_score) {

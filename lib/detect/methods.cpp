@@ -22,23 +22,29 @@ std::unique_ptr<Detector> from_file(const std::string& path, const Build& build)
   }
 }
 
-std::unique_ptr<Detector> network(const std::string& model) {
+std::unique_ptr<Detector> network(const DetectorChoice& choice) {
+  const std::string& model = choice.model;
   if (lowered(model).ends_with(".onnx")) {
-    return from_file(model, [](const std::string& onnx) { return std::make_unique<PictureDetector>(opencv_module().yunet(onnx), kYunetWindow, kYunetReach); });
+    return from_file(model, [](const std::string& onnx) {
+      return std::make_unique<PictureDetector>(opencv_module().yunet(onnx), kYunetWindow, kYunetReach);
+    });
   }
   return std::make_unique<NetworkDetector>(load_model<DetectorModel>(model.empty() ? "detector" : model));
 }
 
-std::unique_ptr<Detector> haar(const std::string& model) {
-  return from_file(model.empty() ? FACEKIT_CASCADES "/haarcascade_frontalface_default.xml" : model, [](const std::string& xml) {
-    float window = 0;
-    Spotter spotter = opencv_module().haar(xml, window);
-    return std::make_unique<PictureDetector>(std::move(spotter), window);
-  });
+std::unique_ptr<Detector> haar(const DetectorChoice& choice) {
+  const std::string& model = choice.model;
+  return from_file(model.empty() ? FACEKIT_CASCADES "/haarcascade_frontalface_default.xml" : model,
+                   [&](const std::string& xml) {
+                     float window = 0;
+                     Spotter spotter = opencv_module().haar(xml, choice.haar_step, window);
+                     return std::make_unique<PictureDetector>(std::move(spotter), window);
+                   });
 }
 
 /// A second model, after a comma, finds the eyes.
-std::unique_ptr<Detector> mct(const std::string& model) {
+std::unique_ptr<Detector> mct(const DetectorChoice& choice) {
+  const std::string& model = choice.model;
   const auto comma = std::min(model.rfind(','), model.size());
   const auto faces = load_model<MctModel>(comma == 0 ? "mct-faces" : model.substr(0, comma));
   const auto eyes = load_model<MctModel>(comma + 1 >= model.size() ? "mct-eyes" : model.substr(comma + 1));
@@ -49,9 +55,11 @@ std::unique_ptr<Detector> mct(const std::string& model) {
 
 std::unique_ptr<Detector> make_detector(const DetectorChoice& choice) {
   constexpr std::array kMakers{network, haar, mct};
-  auto detector = kMakers.at(static_cast<std::size_t>(choice.method))(choice.model);
-  return choice.verify ? verified(std::move(detector), load_model<VerifierModel>(choice.verifier.empty() ? "verifier" : choice.verifier))
-                       : std::move(detector);
+  auto detector = kMakers.at(static_cast<std::size_t>(choice.method))(choice);
+  return choice.verify
+             ? verified(std::move(detector),
+                        load_model<VerifierModel>(choice.verifier.empty() ? "verifier" : choice.verifier))
+             : std::move(detector);
 }
 
 }  // namespace facekit

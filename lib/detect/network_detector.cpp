@@ -14,6 +14,18 @@ constexpr float kSizeError = 2;  ///< px; a face that measures this much too sma
 
 /// Weaker proposals are many, and few of them are faces.
 const float kProposalGate = getenv("GATE") ? atof(getenv("GATE")) : 0.3F;
+constexpr float kThoroughGate = 0.18F;
+/// Stands in for the proposer where a face is only followed.
+constexpr float kUsualProposal = 0.55F;
+
+/// Joins the two networks' scores, by a logistic fit on training scenes that were kept back.
+Detection with_proposal(Detection face, float proposal) {
+  face.doubt = std::max(0.F, 1.5F * (logit(kUsualProposal) - logit(proposal)));
+  if (face.score > 0) {
+    face.score = sigmoid(logit(std::min(face.score, 0.99999F)) + 1.5F * logit(std::min(proposal, 0.99F)) - 1.2F);
+  }
+  return face;
+}
 
 }  // namespace
 
@@ -26,7 +38,10 @@ DetectorModel::DetectorModel(const Node& root) : proposer(root["proposer"]), ref
 }
 
 NetworkDetector::NetworkDetector(std::shared_ptr<const DetectorModel> model)
-    : model_(std::move(model)), proposer_(model_->proposer), refiner_(model_->refiner, kPatch), patch_(kPatch) {}
+    : model_(std::move(model)),
+      proposer_(model_->proposer),
+      refiner_(model_->refiner, kPatch),
+      patch_(kPatch) {}
 
 Detection NetworkDetector::refine(const ImageView& image, const Box& box) {
   const float side = kPatchSpan * box.height;
@@ -40,19 +55,23 @@ Detection NetworkDetector::refine(const ImageView& image, const Box& box) {
     landmarks[i] = centre + Point{outputs[5 + 2 * i], outputs[6 + 2 * i]} * kBoxUnit;
   }
   const Box found = view(decode_box(outputs.subspan(1), centre));
-  const bool plausible = Box::of(image.size).contains(found.centre()) && found.height > 4 &&
-                         found.height < 2 * kMaxSide;
+  const bool plausible =
+      Box::of(image.size).contains(found.centre()) && found.height > 4 && found.height < 2 * kMaxSide;
   return plausible ? Detection{found, sigmoid(outputs[0]), view(landmarks)} : Detection{box};
 }
 
-Detection NetworkDetector::follow(const ImageView& image, const Box& expected) {
+Detection NetworkDetector::judge(const ImageView& image, const Box& expected) {
   const Detection first = refine(image, expected);
   // A face far from the patch's centre is judged poorly, so it gets a second look.
   return first.score > 0.05F && overlap(first.box, expected) < 0.55F ? refine(image, first.box) : first;
 }
 
+Detection NetworkDetector::follow(const ImageView& image, const Box& expected) {
+  return with_proposal(judge(image, expected), kUsualProposal);
+}
+
 std::vector<Detection> NetworkDetector::scan(const ImageView& image, const Search& search) {
-  auto proposals = proposer_.propose(image, search, kProposalGate);
+  auto proposals = proposer_.propose(image, search, search.thorough ? kThoroughGate : kProposalGate);
   std::erase_if(proposals, [&](const Detection& d) { return d.box.height < 0.8F * search.min_size; });
   std::ranges::stable_sort(proposals, std::greater(), &Detection::score);
   proposals.resize(std::min(proposals.size(), 4 * kMaxFaces));
@@ -63,7 +82,7 @@ std::vector<Detection> NetworkDetector::scan(const ImageView& image, const Searc
     if (std::ranges::any_of(settled, [&](const Box& box) { return overlap(box, proposal.box) > 0.45F; })) {
       continue;
     }
-    Detection face = follow(image, proposal.box);
+    Detection face = with_proposal(judge(image, proposal.box), proposal.score);
     if (face.score >= search.min_score && face.landmarks && face.box.height >= search.min_size - kSizeError) {
       face.box = face.box.scaled(std::max(1.F, search.min_size / face.box.height));
       found.push_back(face);

@@ -21,6 +21,8 @@ class NetworkDetector : public Detector {
   Detection follow(const ImageView& image, const Box& expected) override;
 
  private:
+  /// One or two looks by the refiner.
+  Detection judge(const ImageView& image, const Box& expected);
   Detection refine(const ImageView& image, const Box& box);
 
   std::shared_ptr<const DetectorModel> model_;

@@ -14,14 +14,17 @@ Box area_to_search(Size frame, const Search& search) {
   search.where->for_each([&](int x, int y) { changed.push_back(search.where->centre(x, y)); });
   const Box box = changed.empty() ? Box() : bounds(changed);
   const float margin = 3 * search.min_size + std::max(box.width, box.height) / 2;
-  const Box area = intersection(Box::around(box.centre(), box.width + margin, box.height + margin), Box::of(frame));
+  const Box area =
+      intersection(Box::around(box.centre(), box.width + margin, box.height + margin), Box::of(frame));
   return {std::floor(area.x), std::floor(area.y), area.width, area.height};
 }
 
 }  // namespace
 
-std::vector<Detection> PictureDetector::search_area(const ImageView& image, const Box& area, float pixel, float least, float most, float min_score) {
-  const Size size{static_cast<int>(std::lround(area.width / pixel)), static_cast<int>(std::lround(area.height / pixel))};
+std::vector<Detection> PictureDetector::search_area(const ImageView& image, const Box& area, float pixel,
+                                                    float least, float most, float min_score) {
+  const Size size{static_cast<int>(std::lround(area.width / pixel)),
+                  static_cast<int>(std::lround(area.height / pixel))};
   if (static_cast<float>(std::min(size.width, size.height)) < window_) {
     return {};
   }
@@ -33,7 +36,9 @@ std::vector<Detection> PictureDetector::search_area(const ImageView& image, cons
     face.box = view(face.box);
     face.landmarks = face.landmarks ? std::optional(view(*face.landmarks)) : std::nullopt;
   }
-  std::erase_if(found, [&](const Detection& face) { return face.score < min_score || !Box::of(image.size).contains(face.box.centre()); });
+  std::erase_if(found, [&](const Detection& face) {
+    return face.score < min_score || !Box::of(image.size).contains(face.box.centre());
+  });
   return found;
 }
 
@@ -44,7 +49,8 @@ std::vector<Detection> PictureDetector::scan(const ImageView& image, const Searc
   float least = search.min_size;
   float pixel = std::max(1.F, least / window_);
   while (least < largest / 2) {
-    std::ranges::copy(search_area(image, area, pixel, least, largest, search.min_score), std::back_inserter(found));
+    std::ranges::copy(search_area(image, area, pixel, least, largest, search.min_score),
+                      std::back_inserter(found));
     least = pixel * window_ * reach_;
     pixel *= reach_ / 2;
   }
@@ -59,7 +65,8 @@ Detection PictureDetector::follow(const ImageView& image, const Box& expected) {
   const float height = expected.height;
   const Box area = Box::around(expected.centre(), 2 * height, 2 * height);
   Detection best{expected};
-  for (const Detection& face : search_area(image, area, height / std::max(1.4F * window_, 32.F), 0.72F * height, 1.4F * height, 0.05F)) {
+  for (const Detection& face : search_area(image, area, height / std::max(1.4F * window_, 32.F),
+                                           0.72F * height, 1.4F * height, 0.05F)) {
     best = face.score > best.score && overlap(face.box, expected) > 0.25F ? face : best;
   }
   return best;

@@ -9,13 +9,15 @@ namespace facekit {
 class PictureDetector : public Detector {
  public:
   /// The spotter sees faces of `window` pixels and more, up to `reach` times that.
-  PictureDetector(Spotter spot, float window, float reach = 1e4F) : spot_(std::move(spot)), window_(window), reach_(reach) {}
+  PictureDetector(Spotter spot, float window, float reach = 1e4F)
+      : spot_(std::move(spot)), window_(window), reach_(reach) {}
   std::vector<Detection> scan(const ImageView& image, const Search& search) override;
   Detection follow(const ImageView& image, const Box& expected) override;
 
  private:
   /// `pixel` is the size of one of the picture's pixels in the frame.
-  std::vector<Detection> search_area(const ImageView& image, const Box& area, float pixel, float least, float most, float min_score);
+  std::vector<Detection> search_area(const ImageView& image, const Box& area, float pixel, float least,
+                                     float most, float min_score);
 
   Spotter spot_;
   float window_;

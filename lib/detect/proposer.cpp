@@ -64,7 +64,8 @@ void Proposer::examine(const Image& picture, const Affine& to_frame, float min_s
     return outputs.subspan(position * kOutputs + (y % 2 * 2 + x % 2) * kCellOutputs, kCellOutputs);
   };
   const auto box = [&](int x, int y) {
-    return decode_box(cell(x, y).subspan(1), Point{static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F} * kCell);
+    return decode_box(cell(x, y).subspan(1),
+                      Point{static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F} * kCell);
   };
   // In a crowd, a better neighbour may be of another face.
   const auto is_peak = [&](int x, int y) {
@@ -77,18 +78,17 @@ void Proposer::examine(const Image& picture, const Affine& to_frame, float min_s
     }
     return true;
   };
-  const float min_logit = std::log(min_score / (1 - min_score));
+  const float min_logit = logit(min_score);
   for (int y = 0; y < cells.height; ++y) {
     for (int x = 0; x < cells.width; ++x) {
-      if (const float logit = cell(x, y)[0]; logit > min_logit && is_peak(x, y)) {
-        found.push_back({to_frame(box(x, y)), sigmoid(logit)});
+      if (const float answer = cell(x, y)[0]; answer > min_logit && is_peak(x, y)) {
+        found.push_back({to_frame(box(x, y)), sigmoid(answer)});
       }
     }
   }
 }
 
-std::vector<Detection> Proposer::propose(const ImageView& image, const Search& search,
-                                         float min_score) {
+std::vector<Detection> Proposer::propose(const ImageView& image, const Search& search, float min_score) {
   std::vector<Detection> found;
   ImageView source = image;
   std::size_t spare = 0;
@@ -98,7 +98,8 @@ std::vector<Detection> Proposer::propose(const ImageView& image, const Search& s
     const Affine to_frame = Affine::scaling(pixel, pixel);
     const Size strides = Grid(image.size, pixel * kStride).size();
     const Size whole{strides.width * kStride, strides.height * kStride};
-    const auto tiles = search.where != nullptr ? cover(*search.where, image.size, pixel) : std::vector<Point>();
+    const auto tiles =
+        search.where != nullptr ? cover(*search.where, image.size, pixel) : std::vector<Point>();
     if (search.where != nullptr &&
         static_cast<float>(tiles.size()) * Box::of(kTile).area() < Box::of(whole).area()) {
       tile_.resize(kTile);

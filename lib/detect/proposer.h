@@ -18,8 +18,7 @@ class Proposer {
 
  private:
   Runner& runner_for(Size size);
-  void examine(const Image& picture, const Affine& to_frame, float min_score,
-               std::vector<Detection>& found);
+  void examine(const Image& picture, const Affine& to_frame, float min_score, std::vector<Detection>& found);
 
   const Network& network_;
   std::list<Runner> runners_;  ///< the latest used first

@@ -34,7 +34,10 @@ class Verified : public Detector {
 std::vector<float> verifier_window(const ImageView& image, const Box& box, bool mirrored) {
   const float side = std::sqrt(box.area());
   Image window({15, 20});
-  resample(image, Affine::onto(window.size(), Box::around(box.centre(), (mirrored ? -0.825F : 0.825F) * side, 1.1F * side)), window);
+  resample(image,
+           Affine::onto(window.size(),
+                        Box::around(box.centre(), (mirrored ? -0.825F : 0.825F) * side, 1.1F * side)),
+           window);
   const Plane& grey = window.planes[0];
   const auto [mean, deviation] = moments(grey);
   const float gain = 1 / (std::max(deviation, 1.F) * std::sqrt(static_cast<float>(kVerifierPixels)));
@@ -57,7 +60,8 @@ std::vector<float> Eigenspace::describe(std::vector<float> window) const {
 
 VerifierModel::VerifierModel(const Node& root) : offset(root["offset"].number()) {
   const std::size_t count = root["eigenfaces"].count() / kVerifierPixels;
-  space = {root["mean"].floats(kVerifierPixels), {count, kVerifierPixels, root["eigenfaces"].floats(count * kVerifierPixels)}};
+  space = {root["mean"].floats(kVerifierPixels),
+           {count, kVerifierPixels, root["eigenfaces"].floats(count * kVerifierPixels)}};
   const Learner& learner = find_learner(root["type"].text());
   if (learner.target != Target::kClasses) {
     root["type"].reject("does not tell two classes apart");
@@ -70,7 +74,8 @@ float VerifierModel::margin(const ImageView& image, const Box& box) const {
   return scores[1] - scores[0] + offset;
 }
 
-std::unique_ptr<Detector> verified(std::unique_ptr<Detector> detector, std::shared_ptr<const VerifierModel> verifier) {
+std::unique_ptr<Detector> verified(std::unique_ptr<Detector> detector,
+                                   std::shared_ptr<const VerifierModel> verifier) {
   return std::make_unique<Verified>(std::move(detector), std::move(verifier));
 }
 

@@ -33,6 +33,7 @@ struct VerifierModel {
 };
 
 /// Drops the detections that the verifier rejects.
-std::unique_ptr<Detector> verified(std::unique_ptr<Detector> detector, std::shared_ptr<const VerifierModel> verifier);
+std::unique_ptr<Detector> verified(std::unique_ptr<Detector> detector,
+                                   std::shared_ptr<const VerifierModel> verifier);
 
 }  // namespace facekit

@@ -7,8 +7,14 @@
 namespace facekit {
 namespace {
 
-constexpr std::array<Rgb, 8> kPalette{{{255, 196, 61}, {64, 224, 176}, {92, 190, 255}, {255, 138, 128},
-                                       {190, 235, 90}, {205, 165, 255}, {255, 164, 84}, {255, 150, 210}}};
+constexpr std::array<Rgb, 8> kPalette{{{255, 196, 61},
+                                       {64, 224, 176},
+                                       {92, 190, 255},
+                                       {255, 138, 128},
+                                       {190, 235, 90},
+                                       {205, 165, 255},
+                                       {255, 164, 84},
+                                       {255, 150, 210}}};
 constexpr Rgb kDark{16, 18, 24};
 constexpr Rgb kLight{255, 255, 255};
 
@@ -17,13 +23,6 @@ float even(float value) { return 2 * std::round(value / 2); }
 
 Box snapped(const Box& box) {
   return {even(box.x), even(box.y), even(box.right()) - even(box.x), even(box.bottom()) - even(box.y)};
-}
-
-void draw_outline(const Canvas& canvas, const Box& box, float line, Rgb colour) {
-  canvas.fill({box.x, box.y, box.width, line}, colour);
-  canvas.fill({box.x, box.bottom() - line, box.width, line}, colour);
-  canvas.fill({box.x, box.y, line, box.height}, colour);
-  canvas.fill({box.right() - line, box.y, line, box.height}, colour);
 }
 
 /// Below the face, unless above hides much less.
@@ -53,7 +52,8 @@ void Annotator::draw_caption(const Canvas& canvas, const Face& face, Rgb colour,
   const auto lines = caption(face, tracked);
   float width = 0;
   for (std::size_t i = 0; i < lines.size(); ++i) {
-    width = std::max(width, even(Box::of(lettering_.render(lines[i], font, i == 0).size()).width + pitch / 2));
+    width =
+        std::max(width, even(Box::of(lettering_.render(lines[i], font, i == 0).size()).width + pitch / 2));
   }
   const Box plate = place(snapped(face.box), width, pitch * static_cast<float>(lines.size()), frame, taken);
   taken.push_back(plate);
@@ -63,7 +63,8 @@ void Annotator::draw_caption(const Canvas& canvas, const Face& face, Rgb colour,
     const Plane& text = lettering_.render(lines[i], font, i == 0);
     const Box size = Box::of(text.size());
     const Box spot = Box::around(row.centre(), size.width, size.height);
-    canvas.stamp(text, {std::floor(spot.x), std::floor(spot.y), size.width, size.height}, i == 0 ? kDark : kLight);
+    canvas.stamp(text, {std::floor(spot.x), std::floor(spot.y), size.width, size.height},
+                 i == 0 ? kDark : kLight);
   }
 }
 
@@ -73,7 +74,7 @@ void Annotator::draw(const ImageView& image, const FrameFaces& frame, const Anno
   std::vector<Box> taken;
   for (const Face& face : frame.faces) {
     const float line = std::max(2.F, even(face.box.height / 70));
-    draw_outline(canvas, taken.emplace_back(snapped(face.box)), line, colour(face));
+    canvas.outline(taken.emplace_back(snapped(face.box)), line, colour(face));
     if (settings.landmarks && face.landmarks) {
       for (const Point point : *face.landmarks) {
         canvas.fill(Box::around(point, line, line), colour(face));

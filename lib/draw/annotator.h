@@ -18,7 +18,8 @@ class Annotator {
 
  private:
   /// `taken` holds what a caption should not hide, and gains the caption.
-  void draw_caption(const Canvas& canvas, const Face& face, Rgb colour, bool tracked, Size frame, std::vector<Box>& taken);
+  void draw_caption(const Canvas& canvas, const Face& face, Rgb colour, bool tracked, Size frame,
+                    std::vector<Box>& taken);
 
   Lettering lettering_;
 };

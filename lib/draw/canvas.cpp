@@ -20,7 +20,8 @@ std::array<int, 3> components(Rgb colour, const ImageView& view) {
 SampleRange::SampleRange(const Channel& channel, const Box& stored) {
   const auto sample = [](float pixel, int subsampling, int count, int round_up) {
     const float limit = static_cast<float>(count) * static_cast<float>(subsampling);
-    return (static_cast<int>(std::lround(std::clamp(pixel, 0.F, limit))) + round_up * (subsampling - 1)) / subsampling;
+    return (static_cast<int>(std::lround(std::clamp(pixel, 0.F, limit))) + round_up * (subsampling - 1)) /
+           subsampling;
   };
   left = sample(stored.x, channel.subsampling.width, channel.size.width, 0);
   top = sample(stored.y, channel.subsampling.height, channel.size.height, 0);
@@ -37,9 +38,11 @@ void Canvas::paint(const Box& box, Rgb colour, const Opacity& opacity) const {
     const Box unit = Box::of(channel.subsampling);
     const SampleRange range(channel, view_.to_stored(box));
     for (int y = range.top; y < range.bottom; ++y) {
-      auto* sample = const_cast<std::uint8_t*>(channel.row(y)) + static_cast<std::ptrdiff_t>(range.left) * channel.step;
+      auto* sample =
+          const_cast<std::uint8_t*>(channel.row(y)) + static_cast<std::ptrdiff_t>(range.left) * channel.step;
       for (int x = range.left; x < range.right; ++x, sample += channel.step) {
-        const int share = opacity(Point{(static_cast<float>(x) + 0.5F) * unit.width, (static_cast<float>(y) + 0.5F) * unit.height});
+        const int share = opacity(
+            Point{(static_cast<float>(x) + 0.5F) * unit.width, (static_cast<float>(y) + 0.5F) * unit.height});
         *sample = static_cast<std::uint8_t>((levels[c] * share + *sample * (255 - share) + 127) / 255);
       }
     }
@@ -48,6 +51,13 @@ void Canvas::paint(const Box& box, Rgb colour, const Opacity& opacity) const {
 
 void Canvas::fill(const Box& box, Rgb colour, float opacity) const {
   paint(box, colour, [share = static_cast<int>(opacity * 255)](Point) { return share; });
+}
+
+void Canvas::outline(const Box& box, float line, Rgb colour) const {
+  fill({box.x, box.y, box.width, line}, colour);
+  fill({box.x, box.bottom() - line, box.width, line}, colour);
+  fill({box.x, box.y, line, box.height}, colour);
+  fill({box.right() - line, box.y, line, box.height}, colour);
 }
 
 void Canvas::stamp(const Plane& mask, const Box& box, Rgb colour) const {

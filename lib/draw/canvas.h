@@ -18,6 +18,7 @@ class Canvas {
   explicit Canvas(const ImageView& view) : view_(view) {}
 
   void fill(const Box& box, Rgb colour, float opacity = 1) const;
+  void outline(const Box& box, float line, Rgb colour) const;
   /// `mask` gives the opacity, and is stretched over `box`.
   void stamp(const Plane& mask, const Box& box, Rgb colour) const;
 

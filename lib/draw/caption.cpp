@@ -10,7 +10,7 @@ std::vector<std::string> caption(const Face& face, bool with_id) {
     headline.push_back(std::string("#").append(std::to_string(face.id)));
   }
   std::vector<std::string> lines;
-  for (const auto& [name, label, confidence, value, live] : face.attributes) {
+  for (const auto& [name, label, confidence, value, live, confirmed] : face.attributes) {
     if (name == "gender" || name == "identity") {
       headline.push_back(label);
     } else if (name == "age" && value) {

@@ -11,7 +11,8 @@ constexpr std::size_t kRemembered = 1024;
 constexpr int kMostCharacters = 48;
 
 void set_text(PangoLayout* layout, const std::string& text, int height, bool bold) {
-  const std::shared_ptr<PangoFontDescription> font(pango_font_description_from_string("Sans Condensed"), pango_font_description_free);
+  const std::shared_ptr<PangoFontDescription> font(pango_font_description_from_string("Sans Condensed"),
+                                                   pango_font_description_free);
   pango_font_description_set_weight(font.get(), bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
   pango_font_description_set_absolute_size(font.get(), height * PANGO_SCALE);
   pango_layout_set_font_description(layout, font.get());
@@ -24,11 +25,13 @@ Plane rasterise(PangoLayout* layout) {
   Size size;
   pango_layout_get_pixel_size(layout, &size.width, &size.height);
   size = {std::max(size.width, 1), std::max(size.height, 1)};
-  const std::shared_ptr<cairo_surface_t> surface(cairo_image_surface_create(CAIRO_FORMAT_A8, size.width, size.height), cairo_surface_destroy);
+  const std::shared_ptr<cairo_surface_t> surface(
+      cairo_image_surface_create(CAIRO_FORMAT_A8, size.width, size.height), cairo_surface_destroy);
   const std::shared_ptr<cairo_t> pen(cairo_create(surface.get()), cairo_destroy);
   pango_cairo_show_layout(pen.get(), layout);
   cairo_surface_flush(surface.get());
-  const Channel drawn{cairo_image_surface_get_data(surface.get()), cairo_image_surface_get_stride(surface.get())};
+  const Channel drawn{cairo_image_surface_get_data(surface.get()),
+                      cairo_image_surface_get_stride(surface.get())};
   if (drawn.data == nullptr) {
     throw std::bad_alloc();
   }

@@ -12,7 +12,8 @@ namespace {
 /// An orthonormal basis picture a row.
 Matrix zigzag_basis(std::size_t count) {
   const auto wave = [](std::size_t frequency, std::size_t position) {
-    return std::cos(std::numbers::pi * static_cast<double>((2 * position + 1) * frequency) / 16) * std::sqrt(frequency == 0 ? 0.125 : 0.25);
+    return std::cos(std::numbers::pi * static_cast<double>((2 * position + 1) * frequency) / 16) *
+           std::sqrt(frequency == 0 ? 0.125 : 0.25);
   };
   Rows order = first_rows(64);
   std::ranges::sort(order, {}, [](std::size_t index) {

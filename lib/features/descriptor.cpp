@@ -49,7 +49,8 @@ constexpr auto kRegions = std::to_array<Region>({
 Recipe coarser(Recipe recipe, int divisor) {
   const Size full = recipe.chip.size;
   const Box all = Box::of(full);
-  recipe.chip.region = recipe.chip.region.value_or(Box::around({}, recipe.chip.span, recipe.chip.span * all.height / all.width));
+  recipe.chip.region = recipe.chip.region.value_or(
+      Box::around({}, recipe.chip.span, recipe.chip.span * all.height / all.width));
   recipe.chip.size = {std::max(2, full.width / divisor), std::max(2, full.height / divisor)};
   recipe.make_extractor = [make = recipe.make_extractor, full]() -> Extractor {
     return [extract = make(), enlarged = Image(full)](const Image& chip) mutable {
@@ -62,7 +63,8 @@ Recipe coarser(Recipe recipe, int divisor) {
 
 Recipe read_recipe(const Node& settings) {
   const std::string name = settings["name"].text();
-  Recipe recipe = name == "onnx" ? recipes::onnx(settings) : look_up(kDescriptors, name, "descriptor").read(settings);
+  Recipe recipe =
+      name == "onnx" ? recipes::onnx(settings) : look_up(kDescriptors, name, "descriptor").read(settings);
   if (settings.has("region")) {
     recipe.chip.region = look_up(kRegions, settings["region"].text(), "region").box;
   }
@@ -78,7 +80,8 @@ std::string full_name(const Node& settings) {
 
 }  // namespace
 
-Descriptor::Descriptor(const Node& source) : Recipe(read_recipe(source)), name(full_name(source)), key(source.fingerprint()) {}
+Descriptor::Descriptor(const Node& source)
+    : Recipe(read_recipe(source)), name(full_name(source)), key(source.fingerprint()) {}
 
 int recipes::numbered_variant(const Node& settings, int least, int most, int usual, std::string_view prefix) {
   if (!settings.has("variant")) {
@@ -90,7 +93,8 @@ int recipes::numbered_variant(const Node& settings, int least, int most, int usu
       return number;
     }
   }
-  throw Error("the variant of " + in_quotes(full_name(settings)) + " must be a number from " + std::to_string(least) + " to " + std::to_string(most));
+  throw Error("the variant of " + in_quotes(full_name(settings)) + " must be a number from " +
+              std::to_string(least) + " to " + std::to_string(most));
 }
 
 std::vector<std::string> descriptor_names() { return names_in(kDescriptors); }
@@ -111,8 +115,9 @@ Node descriptor_settings(const std::string& text) {
   if (!look_up(kDescriptors, name, "descriptor").has_variants && !variant.empty()) {
     throw Error("the descriptor " + in_quotes(name) + " has no variant " + in_quotes(variant));
   }
-  Draft settings = name == "embedding" ? Draft(read_model("default", "attributes")["descriptors"].items().front())
-                                       : Draft::object({{"name", name}});
+  Draft settings = name == "embedding"
+                       ? Draft(read_model("default", "attributes")["descriptors"].items().front())
+                       : Draft::object({{"name", name}});
   if (!region.empty()) {
     settings.set("region", region);
   }

@@ -68,8 +68,10 @@ Plane thresholds_of(const Plane& grey) {
       const int right = edge(column + 1, kSize.width);
       const int count = (right - left) * (bottom - top);
       const int sum = std::reduce(sums.begin() + left, sums.begin() + right);
-      const double deviation = std::sqrt(count * std::reduce(squares.begin() + left, squares.begin() + right) - sum * sum) / count;
-      std::fill(line.begin() + left, line.begin() + right, std::max(1, static_cast<int>(std::ceil(0.3 * deviation))));
+      const double deviation =
+          std::sqrt(count * std::reduce(squares.begin() + left, squares.begin() + right) - sum * sum) / count;
+      std::fill(line.begin() + left, line.begin() + right,
+                std::max(1, static_cast<int>(std::ceil(0.3 * deviation))));
     }
     for (int y = top; y < bottom; ++y) {
       std::ranges::copy(line, thresholds.row(y));
@@ -91,7 +93,9 @@ int eltp_bin(const std::array<int, 8>& trits) {
     }
   }
   const int tone = std::clamp(std::reduce(trits.begin(), trits.end()) / 2, -1, 1) + 1;
-  return steps <= 2 ? smooth_bin(trits) : kSmoothBins + 8 * tone + static_cast<int>(std::ranges::max_element(facing) - facing.begin());
+  return steps <= 2
+             ? smooth_bin(trits)
+             : kSmoothBins + 8 * tone + static_cast<int>(std::ranges::max_element(facing) - facing.begin());
 }
 
 Recipe recipes::eltp(const Node& /*settings*/) {
@@ -99,9 +103,8 @@ Recipe recipes::eltp(const Node& /*settings*/) {
     Plane upper;
     Plane lower;
     ternary_codes(grey, thresholds_of(grey), upper, lower);
-    const auto bin_of = [bins = bins_of_codes().data(), high = upper.row(0), low = lower.row(0)](std::size_t pixel) {
-      return bins[high[pixel] * 256 + low[pixel]];
-    };
+    const auto bin_of = [bins = bins_of_codes().data(), high = upper.row(0), low = lower.row(0)](
+                            std::size_t pixel) { return bins[high[pixel] * 256 + low[pixel]]; };
     count_by_patch<kEltpBins>(bin_of, out);
   });
 }

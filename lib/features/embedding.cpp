@@ -1,9 +1,23 @@
+// The mean of an int8 network's outputs on the chip and on its mirror image.
+#include <algorithm>
+
 #include "features/recipes.h"
 #include "image/tone.h"
 #include "net/blocks.h"
 #include "net/runner.h"
 
 namespace facekit {
+namespace {
+
+void mirror(Image& image) {
+  for (Plane& plane : image.planes) {
+    for (int y = 0; y < plane.size().height; ++y) {
+      std::reverse(plane.row(y), plane.row(y) + plane.size().width);
+    }
+  }
+}
+
+}  // namespace
 
 Recipe recipes::embedding(const Node& settings) {
   const int side = settings["size"].integer(16, 256);
@@ -14,11 +28,15 @@ Recipe recipes::embedding(const Node& settings) {
   const auto network = std::make_shared<const Network>(settings["network"]);
   network->require(settings["network"], chip.size, {1, 1}, network->channels());
   const auto make_extractor = [network, chip]() -> Extractor {
-    return [network, runner = std::make_shared<Runner>(*network, chip.size), input = Image()](const Image& image) mutable {
+    return [network, runner = std::make_shared<Runner>(*network, chip.size),
+            input = Image()](const Image& image) mutable {
       input = image;
       normalise(input);
-      const auto outputs = runner->run(input);
-      return std::vector<float>(outputs.begin(), outputs.end());
+      const auto plain = runner->run(input);
+      std::vector<float> mean(plain.begin(), plain.end());
+      mirror(input);
+      std::ranges::transform(mean, runner->run(input), mean.begin(), [](float a, float b) { return (a + b) / 2; });
+      return mean;
     };
   };
   return {chip, static_cast<std::size_t>(network->channels()), false, make_extractor};

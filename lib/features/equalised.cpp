@@ -15,7 +15,8 @@ Plane equalised(const Plane& grey) {
   std::array<std::uint8_t, 256> levels{};
   const float step = 128 / static_cast<float>(samples.size());
   for (int level = 0, below = 0; level < 256; below += counts[level++]) {
-    levels[level] = static_cast<std::uint8_t>(std::min(255.F, static_cast<float>(2 * below + counts[level]) * step));
+    levels[level] =
+        static_cast<std::uint8_t>(std::min(255.F, static_cast<float>(2 * below + counts[level]) * step));
   }
   Plane result(grey.size());
   std::ranges::transform(samples, result.row(0), [&](std::uint8_t sample) { return levels[sample]; });

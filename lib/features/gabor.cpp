@@ -26,8 +26,11 @@ Matrix axis_filter(std::size_t size, double wave_number, double along) {
   for (std::size_t out = 0; out < size; ++out) {
     for (std::size_t in = 0; in < size; ++in) {
       const double offset = static_cast<double>(in) - static_cast<double>(out);
-      const double envelope = std::exp(-offset * offset / (2 * spread * spread)) / (spread * std::sqrt(2 * std::numbers::pi));
-      const auto normal = [](double value) { return std::abs(value) < 1e-9 ? 0.F : static_cast<float>(value); };
+      const double envelope =
+          std::exp(-offset * offset / (2 * spread * spread)) / (spread * std::sqrt(2 * std::numbers::pi));
+      const auto normal = [](double value) {
+        return std::abs(value) < 1e-9 ? 0.F : static_cast<float>(value);
+      };
       filter[out][in] = normal(envelope * std::cos(wave_number * along * offset));
       filter[size + out][in] = normal(envelope * std::sin(wave_number * along * offset));
     }
@@ -104,7 +107,8 @@ const std::array<Plane, kGaborFilters>& gabor_magnitudes(const Plane& grey) {
 Recipe recipes::gabor(const Node& /*settings*/) {
   return texture_recipe(kGaborFilters * kTexturePixels, [](const Plane& grey, std::uint8_t* out) {
     for (const Plane& plane : gabor_magnitudes(grey)) {
-      out = std::transform(plane.row(0), plane.row(0) + kTexturePixels, out, [](std::uint8_t level) { return level / 2; });
+      out = std::transform(plane.row(0), plane.row(0) + kTexturePixels, out,
+                           [](std::uint8_t level) { return level / 2; });
     }
   });
 }

@@ -40,7 +40,8 @@ Values extract(const Image& chip) {
   values.reserve(kLength);
   for_each_rectangle([&](int left, int top, int width, int height) {
     const auto quarter = [&](int x, int y) {
-      return integral[y + height][x + width] - integral[y][x + width] - integral[y + height][x] + integral[y][x];
+      return integral[y + height][x + width] - integral[y][x + width] - integral[y + height][x] +
+             integral[y][x];
     };
     const int a = quarter(left, top);
     const int b = quarter(left + width, top);
@@ -56,7 +57,10 @@ Values extract(const Image& chip) {
 }  // namespace
 
 Recipe recipes::haar_rect(const Node& /*settings*/) {
-  return {.chip = {{kSide, kSide}, kSquareSpan}, .length = kLength, .make_extractor = [] { return extract; }, .pool = true};
+  return {.chip = {{kSide, kSide}, kSquareSpan},
+          .length = kLength,
+          .make_extractor = [] { return extract; },
+          .pool = true};
 }
 
 }  // namespace facekit

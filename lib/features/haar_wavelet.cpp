@@ -42,7 +42,9 @@ std::vector<float> transform(const Plane& grey, int levels, bool sums) {
       if (sums) {
         values.push_back(std::log(&band == &bands[3] ? sum : sum / total));
       } else {
-        std::ranges::transform(band.values, std::back_inserter(values), [gain = static_cast<float>(band.values.size()) / sum](float v) { return v * gain; });
+        std::ranges::transform(
+            band.values, std::back_inserter(values),
+            [gain = static_cast<float>(band.values.size()) / sum](float v) { return v * gain; });
       }
     }
     smooth = bands[3];
@@ -56,7 +58,9 @@ Recipe recipes::haar_wavelet(const Node& settings) {
   const bool sums = settings.has("variant") && settings["variant"].text().starts_with("sums");
   const int levels = numbered_variant(settings, 1, 4, 2, sums ? "sums" : "");
   const auto extract = [=](const Image& chip) { return Values(transform(chip.planes[0], levels, sums)); };
-  return {{{64, 64}, kSquareSpan}, static_cast<std::size_t>(sums ? 4 * levels : 64 * 64), false, [=] { return extract; }};
+  return {{{64, 64}, kSquareSpan}, static_cast<std::size_t>(sums ? 4 * levels : 64 * 64), false, [=] {
+            return extract;
+          }};
 }
 
 }  // namespace facekit

@@ -26,7 +26,8 @@ inline constexpr auto kUniformBinOfCode = [] {
   std::array<std::uint8_t, 256> bins{};
   std::uint8_t next = 0;
   for (unsigned code = 0; code < 256; ++code) {
-    bins[code] = std::popcount(code ^ std::rotl(static_cast<std::uint8_t>(code), 1)) <= 2 ? next++ : kUniformBins - 1;
+    bins[code] =
+        std::popcount(code ^ std::rotl(static_cast<std::uint8_t>(code), 1)) <= 2 ? next++ : kUniformBins - 1;
   }
   return bins;
 }();
@@ -48,7 +49,8 @@ inline void count_codes(const Plane& codes, std::uint8_t* counts) {
 }
 
 inline void count_uniform_codes(const Plane& codes, std::uint8_t* counts) {
-  count_by_patch<kUniformBins>([code = codes.row(0)](std::size_t pixel) { return kUniformBinOfCode[code[pixel]]; }, counts);
+  count_by_patch<kUniformBins>(
+      [code = codes.row(0)](std::size_t pixel) { return kUniformBinOfCode[code[pixel]]; }, counts);
 }
 
 }  // namespace facekit

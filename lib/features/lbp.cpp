@@ -17,6 +17,8 @@ void describe(const Plane& grey, std::uint8_t* out) {
 
 Recipe lbp(const Node& /*settings*/) { return texture_recipe(kPatches * 256, describe<count_codes>); }
 
-Recipe ulbp(const Node& /*settings*/) { return texture_recipe(kPatches * kUniformBins, describe<count_uniform_codes>); }
+Recipe ulbp(const Node& /*settings*/) {
+  return texture_recipe(kPatches * kUniformBins, describe<count_uniform_codes>);
+}
 
 }  // namespace facekit::recipes

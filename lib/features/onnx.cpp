@@ -21,7 +21,9 @@ Recipe recipes::onnx(const Node& settings) {
   input.mean = per_channel(settings["mean"], input.channels == "grey" ? 1 : 3);
   input.scale = per_channel(settings["scale"], input.channels == "grey" ? 1 : 3);
   const auto bytes = settings["onnx"].signed_bytes(settings["onnx"].count());
-  const auto make = [file = std::make_shared<const std::string>(bytes.begin(), bytes.end()), input] { return opencv_module().network(*file, input); };
+  const auto make = [file = std::make_shared<const std::string>(bytes.begin(), bytes.end()), input] {
+    return opencv_module().network(*file, input);
+  };
   const std::size_t length = make()(Image(input.size)).size();
   const auto make_extractor = [make]() -> Extractor { return make(); };
   return {{input.size, settings["span"].number(0.5F, 8)}, length, false, make_extractor};

@@ -33,7 +33,8 @@ HWY_INLINE void compare(const Plane& bordered, Plane& codes, const Shortfall& sh
       auto code = hn::Zero(d);
 #pragma GCC unroll 8
       for (int k = 0; k < 8; ++k) {
-        const auto reached = hn::Eq(shortfall(hn::LoadU(d, neighbour(bordered, x, y, k)), centres, x, y), hn::Zero(d));
+        const auto reached =
+            hn::Eq(shortfall(hn::LoadU(d, neighbour(bordered, x, y, k)), centres, x, y), hn::Zero(d));
         code = hn::Or(code, hn::IfThenElseZero(reached, hn::Set(d, 128 >> k)));
       }
       hn::StoreU(code, d, codes.row(y) + x);
@@ -42,7 +43,8 @@ HWY_INLINE void compare(const Plane& bordered, Plane& codes, const Shortfall& sh
 }
 
 void binary(const Plane& bordered, Plane& codes) {
-  compare(bordered, codes, [](auto around, auto centres, int, int) HWY_ATTR { return hn::SaturatedSub(centres, around); });
+  compare(bordered, codes,
+          [](auto around, auto centres, int, int) HWY_ATTR { return hn::SaturatedSub(centres, around); });
 }
 
 void ternary(const Plane& bordered, const Plane& thresholds, Plane& upper, Plane& lower) {

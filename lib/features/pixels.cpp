@@ -10,7 +10,8 @@ Recipe recipes::pixels(const Node& settings) {
   const auto extract = [](const Image& chip) {
     const Plane& grey = chip.planes[0];
     std::vector<std::uint8_t> values(grey.count());
-    std::transform(grey.row(0), grey.row(0) + grey.count(), values.begin(), [](std::uint8_t level) { return level / 2; });
+    std::transform(grey.row(0), grey.row(0) + grey.count(), values.begin(),
+                   [](std::uint8_t level) { return level / 2; });
     return Values(std::move(values));
   };
   return {{{side, side}, kSquareSpan}, static_cast<std::size_t>(side) * side, true, [=] { return extract; }};

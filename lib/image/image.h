@@ -54,9 +54,7 @@ class Plane {
   Size size() const { return size_; }
   std::size_t count() const { return static_cast<std::size_t>(size_.width) * size_.height; }
   std::uint8_t* row(int y) { return bytes_.data() + static_cast<std::size_t>(y) * size_.width; }
-  const std::uint8_t* row(int y) const {
-    return bytes_.data() + static_cast<std::size_t>(y) * size_.width;
-  }
+  const std::uint8_t* row(int y) const { return bytes_.data() + static_cast<std::size_t>(y) * size_.width; }
   Channel channel() const { return {row(0), size_.width, 1, size_}; }
 
  private:

@@ -80,8 +80,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 /// Never reads past `count` bytes of a line, since the lines may be someone else's.
 template <int kLanes>
-HWY_INLINE void blend(const std::uint8_t* source, std::ptrdiff_t stride, const Taps& taps,
-                      int count, std::uint8_t* HWY_RESTRICT target) {
+HWY_INLINE void blend(const std::uint8_t* source, std::ptrdiff_t stride, const Taps& taps, int count,
+                      std::uint8_t* HWY_RESTRICT target) {
   const hn::CappedTag<std::uint16_t, kLanes> wide;
   const hn::RebindToSigned<decltype(wide)> with_sign;
   const hn::Rebind<std::uint8_t, decltype(wide)> narrow;
@@ -98,15 +98,13 @@ HWY_INLINE void blend(const std::uint8_t* source, std::ptrdiff_t stride, const T
       const auto samples = hn::PromoteTo(wide, hn::LoadU(narrow, source + taps.lines[k] * stride + x));
       sum = hn::Add(sum, hn::Mul(samples, hn::Set(wide, taps.weights[k])));
     }
-    hn::StoreU(hn::DemoteTo(narrow, hn::BitCast(with_sign, hn::ShiftRight<8>(sum))), narrow,
-               target + x);
+    hn::StoreU(hn::DemoteTo(narrow, hn::BitCast(with_sign, hn::ShiftRight<8>(sum))), narrow, target + x);
   }
 }
 
-HWY_INLINE void transpose_tile(const std::uint8_t* source, std::ptrdiff_t source_stride,
-                               std::uint8_t* target, std::ptrdiff_t target_stride) {
-#if HWY_TARGET == HWY_SCALAR || HWY_HAVE_SCALABLE || HWY_TARGET == HWY_SVE_256 || \
-    HWY_TARGET == HWY_SVE2_128
+HWY_INLINE void transpose_tile(const std::uint8_t* source, std::ptrdiff_t source_stride, std::uint8_t* target,
+                               std::ptrdiff_t target_stride) {
+#if HWY_TARGET == HWY_SCALAR || HWY_HAVE_SCALABLE || HWY_TARGET == HWY_SVE_256 || HWY_TARGET == HWY_SVE2_128
   for (int i = 0; i < kTile * kTile; ++i) {
     target[i % kTile * target_stride + i / kTile] = source[i / kTile * source_stride + i % kTile];
   }

@@ -11,7 +11,8 @@ float fit_gain(const Matrix& scores, const Problem& problem) {
   const auto cost = [&](float log_gain) {
     double sum = 0;
     for (std::size_t i = 0; i < problem.size(); ++i) {
-      const float right = softmax({scores[i].begin(), scores[i].end()}, std::exp(log_gain))[problem.labels[i]];
+      const float right =
+          softmax({scores[i].begin(), scores[i].end()}, std::exp(log_gain))[problem.labels[i]];
       sum -= weights[i] * ((1 - doubt) * std::log(right + 1e-6F) + doubt * std::log(1 - right + 1e-6F));
     }
     return sum;

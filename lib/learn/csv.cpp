@@ -16,7 +16,8 @@ std::string_view take_line(std::string_view& text) {
 
 std::string CsvReader::cell() {
   std::string text;
-  if (const auto first = rest_.find_first_not_of(' '); first != std::string_view::npos && rest_[first] == '"') {
+  if (const auto first = rest_.find_first_not_of(' ');
+      first != std::string_view::npos && rest_[first] == '"') {
     for (rest_.remove_prefix(first); rest_.starts_with('"');) {
       const auto close = rest_.find('"', 1);
       if (close == std::string_view::npos) {

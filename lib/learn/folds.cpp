@@ -15,7 +15,8 @@ std::vector<Fold> make_folds(const Rows& rows, const std::vector<int>& labels, c
     ++totals[labels[row]];
   }
   std::vector<Rows> units;
-  std::ranges::transform(by_group, std::back_inserter(units), [](auto& entry) { return std::move(entry.second); });
+  std::ranges::transform(by_group, std::back_inserter(units),
+                         [](auto& entry) { return std::move(entry.second); });
   std::ranges::shuffle(units, std::mt19937(seed));
   std::ranges::stable_sort(units, std::greater(), &Rows::size);
 
@@ -46,7 +47,8 @@ std::vector<Fold> make_folds(const Rows& rows, const std::vector<int>& labels, c
 
 Rows sample_rows(std::size_t count, std::size_t most, std::uint32_t seed) {
   Rows rows;
-  std::ranges::sample(first_rows(count), std::back_inserter(rows), static_cast<std::ptrdiff_t>(std::min(most, count)), std::mt19937(seed));
+  std::ranges::sample(first_rows(count), std::back_inserter(rows),
+                      static_cast<std::ptrdiff_t>(std::min(most, count)), std::mt19937(seed));
   return rows;
 }
 

@@ -21,10 +21,12 @@ std::size_t length_of(const Vectors& vectors) {
 
 /// Some columns of some samples, a row each.
 template <class Value>
-void gather(const Vectors& vectors, std::span<const std::size_t> rows, std::size_t first, std::size_t width, std::vector<Value>& block) {
+void gather(const Vectors& vectors, std::span<const std::size_t> rows, std::size_t first, std::size_t width,
+            std::vector<Value>& block) {
   block.resize(rows.size() * width);
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    std::visit([&](const auto& values) { std::copy_n(&values[first], width, &block[i * width]); }, *vectors[rows[i]]);
+    std::visit([&](const auto& values) { std::copy_n(&values[first], width, &block[i * width]); },
+               *vectors[rows[i]]);
   }
 }
 
@@ -38,21 +40,25 @@ std::vector<double> raw_products(const Vectors& vectors, const Rows& anchors) {
   for (std::size_t first = 0; first < length_of(vectors); first += kBlockColumns) {
     const std::size_t width = std::min(kBlockColumns, length_of(vectors) - first);
     Matrix anchor_floats(bytes ? 0 : anchors.size(), width);
-    bytes ? gather(vectors, anchors, first, width, anchor_bytes) : gather(vectors, anchors, first, width, anchor_floats.values);
+    bytes ? gather(vectors, anchors, first, width, anchor_bytes)
+          : gather(vectors, anchors, first, width, anchor_floats.values);
     const auto centre = anchor_floats.mean();
     anchor_floats.subtract_from_rows(centre);
     parallel_for((all.size() + kBlockRows - 1) / kBlockRows, [&](std::size_t block, std::size_t) {
-      const auto rows = std::span(all).subspan(block * kBlockRows, std::min(kBlockRows, all.size() - block * kBlockRows));
+      const auto rows =
+          std::span(all).subspan(block * kBlockRows, std::min(kBlockRows, all.size() - block * kBlockRows));
       const auto part = std::span(sums).subspan(rows[0] * anchors.size(), rows.size() * anchors.size());
       if (bytes) {
         std::vector<std::uint8_t> samples;
         gather(vectors, rows, first, width, samples);
-        return add_products({samples.data(), rows.size(), width}, {anchor_bytes.data(), anchors.size(), width}, part);
+        return add_products({samples.data(), rows.size(), width},
+                            {anchor_bytes.data(), anchors.size(), width}, part);
       }
       Matrix samples(rows.size(), width);
       gather(vectors, rows, first, width, samples.values);
       samples.subtract_from_rows(centre);
-      std::ranges::transform(part, multiply(samples, anchor_floats, Transpose::kSecond).values, part.begin(), std::plus());
+      std::ranges::transform(part, multiply(samples, anchor_floats, Transpose::kSecond).values, part.begin(),
+                             std::plus());
     });
     progress.advance(static_cast<double>(width));
   }

@@ -25,7 +25,9 @@ std::pair<Cells, CsvReader> find_header(std::string_view text) {
   for (std::size_t number = 1; !text.empty(); ++number) {
     const auto line = take_line(text);
     for (const char separator : {',', ';', '\t', '|'}) {
-      Cells cells = line.empty() || std::ranges::count(line, '"') % 2 != 0 ? Cells() : *CsvReader(line, separator).next();
+      Cells cells = line.empty() || std::ranges::count(line, '"') % 2 != 0
+                        ? Cells()
+                        : *CsvReader(line, separator).next();
       std::ranges::transform(cells, cells.begin(), column_key);
       if (std::ranges::count(cells, "file") > 0 && std::ssize(cells) - std::ranges::count(cells, "") > 1) {
         return {cells, CsvReader(text, separator, number + 1)};
@@ -63,12 +65,15 @@ LabelTable LabelTable::from_csv(const fs::path& path) try {
   const std::size_t file = std::ranges::find(header, "file") - header.begin();
   while (auto cells = reader.next()) {
     const std::string line = "line " + std::to_string(reader.line());
-    if (cells->size() > header.size() && !std::all_of(cells->begin() + std::ssize(header), cells->end(), std::mem_fn(&std::string::empty))) {
-      throw Error(line + " has more cells than the header; put quotes around a cell that holds the separator");
+    if (cells->size() > header.size() &&
+        !std::all_of(cells->begin() + std::ssize(header), cells->end(), std::mem_fn(&std::string::empty))) {
+      throw Error(line +
+                  " has more cells than the header; put quotes around a cell that holds the separator");
     }
     cells->resize(header.size());
     if (const std::string name = (*cells)[file]; !name.empty() && column_key(name) != "file") {
-      table.rows_.push_back({resolve(path.parent_path(), name), line + " of " + in_quotes(table.name_), std::move(*cells)});
+      table.rows_.push_back(
+          {resolve(path.parent_path(), name), line + " of " + in_quotes(table.name_), std::move(*cells)});
     }
   }
   return table;
@@ -94,7 +99,8 @@ bool LabelTable::has_column(const std::string& name) const {
 std::vector<std::string> LabelTable::column(const std::string& name) const {
   const auto matches = std::ranges::count(header_, column_key(name));
   if (!header_.empty() && matches != 1) {
-    throw Error(in_quotes(name_) + (matches == 0 ? " has no column " : " has more than one column ") + in_quotes(name) + "; its columns are " + joined(header_));
+    throw Error(in_quotes(name_) + (matches == 0 ? " has no column " : " has more than one column ") +
+                in_quotes(name) + "; its columns are " + joined(header_));
   }
   const std::size_t index = std::ranges::find(header_, column_key(name)) - header_.begin();
   std::map<std::string, std::map<std::string, std::size_t>> spellings;
@@ -105,7 +111,9 @@ std::vector<std::string> LabelTable::column(const std::string& name) const {
   std::ranges::transform(rows_, cells.begin(), [&](const Row& row) {
     const auto by_use = [](const auto& entry) { return std::tie(entry.second, entry.first); };
     const std::string& cell = row.cells[index];
-    return !header_.empty() && unlabelled(cell) ? std::string() : std::ranges::max_element(spellings[lowered(cell)], {}, by_use)->first;
+    return !header_.empty() && unlabelled(cell)
+               ? std::string()
+               : std::ranges::max_element(spellings[lowered(cell)], {}, by_use)->first;
   });
   return cells;
 }

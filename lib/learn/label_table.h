@@ -18,7 +18,8 @@ class LabelTable {
   /// Throws an Error that names the file and the fault.
   static LabelTable from_csv(const std::filesystem::path& path);
   /// Each picture lies at any depth within its class's subfolder. Any column name gives the class.
-  static LabelTable from_folder(const std::filesystem::path& folder, const std::vector<std::filesystem::path>& pictures);
+  static LabelTable from_folder(const std::filesystem::path& folder,
+                                const std::vector<std::filesystem::path>& pictures);
 
   const std::vector<Row>& rows() const { return rows_; }
   bool has_column(const std::string& name) const;

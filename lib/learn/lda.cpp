@@ -15,13 +15,15 @@ void scale(std::span<float> values, float factor) {
 
 }  // namespace
 
-ClassStatistics::ClassStatistics(const Problem& problem) : priors(problem.classes), means(problem.classes, problem.views[0].columns) {
+ClassStatistics::ClassStatistics(const Problem& problem)
+    : priors(problem.classes), means(problem.classes, problem.views[0].columns) {
   const auto weights = problem.weights();
   Matrix residuals = problem.views[0];
   for (std::size_t i = 0; i < problem.size(); ++i) {
     const auto mean = means[problem.labels[i]];
     const float share = weights[i] / (priors[problem.labels[i]] += weights[i]);
-    std::ranges::transform(mean, residuals[i], mean.begin(), [&](float old, float value) { return old + share * (value - old); });
+    std::ranges::transform(mean, residuals[i], mean.begin(),
+                           [&](float old, float value) { return old + share * (value - old); });
   }
   for (std::size_t i = 0; i < problem.size(); ++i) {
     std::ranges::transform(residuals[i], means[problem.labels[i]], residuals[i].begin(), std::minus());
@@ -42,7 +44,8 @@ Matrix discriminants(const ClassStatistics& statistics, std::size_t dimensions, 
     scale(between[c], std::sqrt(statistics.priors[c]));
   }
   const Matrix solved = solve(within, between.transposed(), kRidge);
-  const Matrix fisher = multiply(solved, whitening(leading_spectrum(multiply(between, solved), std::min(count, between.rows - 1))));
+  const Matrix fisher = multiply(
+      solved, whitening(leading_spectrum(multiply(between, solved), std::min(count, between.rows - 1))));
 
   Matrix result = fisher.transposed();
   const Matrix explained = multiply(multiply(within, fisher), fisher, Transpose::kSecond);

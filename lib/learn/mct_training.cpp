@@ -38,18 +38,21 @@ struct Windows {
 Windows object_windows(const std::vector<Scene>& scenes, const MctModel& model, std::mt19937& random) {
   std::vector<std::pair<const Scene*, Box>> objects;
   const bool any_landmarks = std::ranges::any_of(scenes, [](const Scene& scene) {
-    return std::ranges::any_of(scene.marks, [](const Scene::Mark& mark) { return mark.landmarks.has_value(); });
+    return std::ranges::any_of(scene.marks,
+                               [](const Scene::Mark& mark) { return mark.landmarks.has_value(); });
   });
   for (std::size_t i = 0; i < scenes.size(); ++i) {
     for (const Scene::Mark& mark : scenes[i].marks) {
       // Profiles, which are narrow, and faces too unclear for landmarks would blur what the tables learn.
-      if (!held_out(i) && !mark.ignored && (mark.landmarks || !any_landmarks) && mark.box.height >= 0.9F * model.least_height() && mark.box.width > 0.65F * mark.box.height) {
+      if (!held_out(i) && !mark.ignored && (mark.landmarks || !any_landmarks) &&
+          mark.box.height >= 0.9F * model.least_height() && mark.box.width > 0.65F * mark.box.height) {
         objects.emplace_back(&scenes[i], mark.box);
       }
     }
   }
   if (objects.size() < 10) {
-    throw Error("a detector needs at least 10 marked objects of " + std::to_string(model.window.height) + " pixels or more");
+    throw Error("a detector needs at least 10 marked objects of " + std::to_string(model.window.height) +
+                " pixels or more");
   }
   const auto within = [&](float reach) { return std::uniform_real_distribution(-reach, reach)(random); };
   const Box shape = Box::of(model.window);
@@ -58,11 +61,13 @@ Windows object_windows(const std::vector<Scene>& scenes, const MctModel& model, 
   std::vector<std::uint16_t> codes;
   for (std::size_t i = 0; i < std::min(kWindows, 20 * objects.size()); ++i) {
     const auto& [scene, box] = objects[i % objects.size()];
-    const float pixel = std::sqrt(box.area() / shape.area()) * MctModel::kWindowMargin * std::exp(within(0.07F));
+    const float pixel =
+        std::sqrt(box.area() / shape.area()) * MctModel::kWindowMargin * std::exp(within(0.07F));
     const float angle = i % 3 == 0 ? within(0.17F) : 0;
     const Point down = Point{-std::sin(angle), std::cos(angle)} * pixel;
     const Affine turn{Point{down.y, -down.x} * (random() % 2 == 0 ? 1.F : -1.F), down, box.centre()};
-    resample(scene->view(), turn.after(Affine::shift(Point{within(0.7F), within(0.7F)} - shape.centre())), patch);
+    resample(scene->view(), turn.after(Affine::shift(Point{within(0.7F), within(0.7F)} - shape.centre())),
+             patch);
     census(patch.planes[0], codes);
     windows.add(model, codes.data(), model.window.width, 0);
   }
@@ -70,7 +75,8 @@ Windows object_windows(const std::vector<Scene>& scenes, const MctModel& model, 
 }
 
 /// A fair sample, by reservoir, of what passes in as many scenes as it takes.
-Windows background_windows(const std::vector<Scene>& scenes, const MctModel& model, std::size_t wanted, std::mt19937& random) {
+Windows background_windows(const std::vector<Scene>& scenes, const MctModel& model, std::size_t wanted,
+                           std::mt19937& random) {
   constexpr std::size_t kBatch = 64;
   Rows order = first_rows(scenes.size());
   std::erase_if(order, held_out);
@@ -85,14 +91,16 @@ Windows background_windows(const std::vector<Scene>& scenes, const MctModel& mod
       std::minstd_rand chance(seed + first + i);
       std::vector<Windows> kept(quota);
       std::size_t seen = 0;
-      model.scan(scene.grey, model.least_height() * std::uniform_real_distribution(1.F, 1.17F)(chance), kMaxSide,
-                 [&](const MctModel::Hit& hit, const std::uint16_t* codes, std::size_t stride) {
+      model.scan(scene.grey, model.least_height() * std::uniform_real_distribution(1.F, 1.17F)(chance),
+                 kMaxSide, [&](const MctModel::Hit& hit, const std::uint16_t* codes, std::size_t stride) {
                    const std::size_t slot = seen < quota ? seen : chance() % (seen + 1);
                    if (slot < quota && !scene.is_background(hit.box)) {
                      return;
                    }
                    if (++seen; slot < quota) {
-                     (kept[slot] = {}).add(model, codes, stride, model.stages.empty() ? 0 : hit.margin + model.stages.back().threshold);
+                     (kept[slot] = {})
+                         .add(model, codes, stride,
+                              model.stages.empty() ? 0 : hit.margin + model.stages.back().threshold);
                    }
                  });
       for (const Windows& window : std::span(kept).first(std::min(seen, quota))) {
@@ -109,7 +117,8 @@ Windows background_windows(const std::vector<Scene>& scenes, const MctModel& mod
 
 /// One side of the boosting: codes by position and then window, and each window's weight.
 struct Side {
-  Side(Windows& source, std::size_t positions, float direction) : windows(source), sign(direction), codes(source.codes.size()) {
+  Side(Windows& source, std::size_t positions, float direction)
+      : windows(source), sign(direction), codes(source.codes.size()) {
     const std::size_t count = source.sums.size();
     for (std::size_t i = 0; i < count; ++i) {
       for (std::size_t p = 0; p < positions; ++p) {
@@ -121,12 +130,16 @@ struct Side {
   /// Windows that are hopeless, such as mislabelled ones, must not take all the weight.
   void weigh(float centre) {
     weights.resize(windows.sums.size());
-    std::ranges::transform(windows.sums, weights.begin(), [&](float sum) { return 1 / (1 + std::exp(std::min(2 * sign * (sum - centre), 30.F))); });
+    std::ranges::transform(windows.sums, weights.begin(), [&](float sum) {
+      return 1 / (1 + std::exp(std::min(2 * sign * (sum - centre), 30.F)));
+    });
     const auto total = static_cast<float>(std::reduce(weights.begin(), weights.end(), 0.0));
     std::ranges::for_each(weights, [&](float& weight) { weight /= total; });
   }
 
-  std::span<const std::uint16_t> at(std::size_t position) const { return std::span(codes).subspan(position * weights.size(), weights.size()); }
+  std::span<const std::uint16_t> at(std::size_t position) const {
+    return std::span(codes).subspan(position * weights.size(), weights.size());
+  }
 
   std::array<float, kCensusCodes> histogram(std::size_t position) const {
     std::array<float, kCensusCodes> sums{};
@@ -155,7 +168,8 @@ Table fit_table(const std::array<Side, 2>& sides, std::size_t position) {
   const auto background = sides[1].histogram(position);
   Table table{position};
   for (std::size_t code = 0; code < kCensusCodes; ++code) {
-    table.entries[code] = kPace * (objects[code] - background[code]) / (objects[code] + background[code] + kSmoothing);
+    table.entries[code] =
+        kPace * (objects[code] - background[code]) / (objects[code] + background[code] + kSmoothing);
     table.gain += table.entries[code] * (objects[code] - background[code]);
   }
   return table;
@@ -164,7 +178,8 @@ Table fit_table(const std::array<Side, 2>& sides, std::size_t position) {
 float mean_of(const std::vector<float>& values) { return Matrix(values.size(), 1, values).mean()[0]; }
 
 /// Each round takes the best of some positions. Tables at one position add up to one.
-MctModel::Stage boost_stage(Windows& objects, Windows& background, std::size_t positions, int rounds, std::mt19937& random) {
+MctModel::Stage boost_stage(Windows& objects, Windows& background, std::size_t positions, int rounds,
+                            std::mt19937& random) {
   std::array sides{Side(objects, positions, 1), Side(background, positions, -1)};
   const float centre = std::midpoint(mean_of(objects.sums), mean_of(background.sums));
   std::map<std::size_t, std::array<float, kCensusCodes>> merged;
@@ -176,7 +191,8 @@ MctModel::Stage boost_stage(Windows& objects, Windows& background, std::size_t p
     const Table& best = *std::ranges::max_element(tables, {}, &Table::gain);
     std::ranges::transform(merged[best.position], best.entries, merged[best.position].begin(), std::plus());
     for (const Side& side : sides) {
-      std::ranges::transform(side.windows.sums, side.at(best.position), side.windows.sums.begin(), [&](float sum, std::uint16_t code) { return sum + best.entries[code]; });
+      std::ranges::transform(side.windows.sums, side.at(best.position), side.windows.sums.begin(),
+                             [&](float sum, std::uint16_t code) { return sum + best.entries[code]; });
     }
   }
   MctModel::Stage stage;
@@ -211,14 +227,16 @@ float half_strength(const std::vector<Scene>& scenes, const MctModel& model) {
   double count = 0;
   for (std::size_t i = 0; i < scenes.size(); ++i) {
     count += held_out(i) ? 1 : 0;
-    for (const Detection& found : held_out(i) ? model.detect(scenes[i].grey, 0, kMaxSide) : std::vector<Detection>()) {
+    for (const Detection& found :
+         held_out(i) ? model.detect(scenes[i].grey, 0, kMaxSide) : std::vector<Detection>()) {
       if (scenes[i].is_background(found.box)) {
         strengths.push_back(model.half_strength * found.score / (1 - found.score));
       }
     }
   }
   std::ranges::sort(strengths, std::greater());
-  return strengths[std::min(strengths.size() - 1, static_cast<std::size_t>(kFalsePerScene * count))] * 0.3F / 0.7F;
+  return strengths[std::min(strengths.size() - 1, static_cast<std::size_t>(kFalsePerScene * count))] * 0.3F /
+         0.7F;
 }
 
 }  // namespace

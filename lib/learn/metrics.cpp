@@ -19,7 +19,8 @@ int utmvp_points(const Verdict& verdict) {
 }  // namespace
 
 Metrics::Metrics(const Labelling& labelling, const std::vector<Verdict>& verdicts)
-    : faces(verdicts.size()), confusion(labelling.labels.size(), std::vector<std::size_t>(labelling.labels.size())) {
+    : faces(verdicts.size()),
+      confusion(labelling.labels.size(), std::vector<std::size_t>(labelling.labels.size())) {
   const double share = 1 / static_cast<double>(faces);
   std::vector<double> totals(confusion.size());
   for (const Verdict& verdict : verdicts) {

@@ -21,7 +21,7 @@ struct Metrics {
   double map = 0;  ///< the mean of the recall of each class that occurs
   std::optional<double> utmvp;
   std::optional<double> mean_error;
-  std::optional<double> false_accepts;  ///< of the faces whose label is `unknown`
+  std::optional<double> false_accepts;              ///< of the faces whose label is `unknown`
   std::vector<std::vector<std::size_t>> confusion;  ///< by truth, then answer
 };
 

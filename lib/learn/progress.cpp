@@ -22,8 +22,10 @@ void Progress::advance(double amount) {
     return;
   }
   shown_ = now;
-  const auto left = std::lround(std::ceil(std::chrono::duration<double>(now - start_).count() * (total_ / done_ - 1)));
-  std::fprintf(stderr, "%s: %.0f%%, %ld:%02ld left%s", task_.c_str(), 100 * done_ / total_, left / 60, left % 60, on_terminal() ? "\033[K\r" : "\n");
+  const auto left =
+      std::lround(std::ceil(std::chrono::duration<double>(now - start_).count() * (total_ / done_ - 1)));
+  std::fprintf(stderr, "%s: %.0f%%, %ld:%02ld left%s", task_.c_str(), 100 * done_ / total_, left / 60,
+               left % 60, on_terminal() ? "\033[K\r" : "\n");
 }
 
 Progress::~Progress() {

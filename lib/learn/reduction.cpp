@@ -38,7 +38,8 @@ struct Trial {
     const auto nearest = [&](const Views& views) {
       std::vector<float> scores;
       means.distances(views[0], scores);
-      std::ranges::transform(scores, statistics.priors, scores.begin(), [](float distance, float prior) { return std::log(prior) - distance / 2; });
+      std::ranges::transform(scores, statistics.priors, scores.begin(),
+                             [](float distance, float prior) { return std::log(prior) - distance / 2; });
       return scores;
     };
     return accuracy(score_all(nearest, mixed(test, mixing)), test);
@@ -47,7 +48,8 @@ struct Trial {
   float merit_of(const Matrix& mixing) const {
     const Problem some = mixed(train.subset(sample_rows(train.size(), kTrialSamples, train.seed)), mixing);
     const Machine machine = fit_machine(some, usual_svm(some, Kernel::kRadial));
-    return accuracy(score_all([&](const Views& views) { return machine.scores(views[0]); }, mixed(test, mixing)), test);
+    return accuracy(
+        score_all([&](const Views& views) { return machine.scores(views[0]); }, mixed(test, mixing)), test);
   }
 
   Problem all;
@@ -66,7 +68,8 @@ Matrix identity(std::size_t size) {
 
 /// The candidate with the most merit over the trials; the first wins a tie.
 template <class Merit>
-std::size_t choose(std::vector<std::size_t> candidates, std::size_t most, const std::vector<Trial>& trials, const Merit& merit) {
+std::size_t choose(std::vector<std::size_t> candidates, std::size_t most, const std::vector<Trial>& trials,
+                   const Merit& merit) {
   std::ranges::for_each(candidates, [&](std::size_t& candidate) { candidate = std::min(candidate, most); });
   candidates.erase(std::unique(candidates.begin(), candidates.end()), candidates.end());
   std::vector<float> merits(candidates.size());
@@ -85,7 +88,8 @@ void Space::prepare(Reducer reducer) {
     gram_.emplace(vectors_, seed_);
   }
   if (reducer == Reducer::kNone && descriptor_->length > kMostUnreduced) {
-    throw Error(in_quotes(descriptor_->name) + " is too long to use without a reduction; the limit is " + std::to_string(kMostUnreduced) + " values");
+    throw Error(in_quotes(descriptor_->name) + " is too long to use without a reduction; the limit is " +
+                std::to_string(kMostUnreduced) + " values");
   }
 }
 
@@ -96,7 +100,8 @@ Space::View Space::unprojected(const Labels& labels, const Rows& train, std::siz
     std::ranges::copy(as_floats(*vectors_[i]), coordinates[i].begin());
   }
   if (descriptor_->pool) {
-    view.chosen = choose_by_boosting(labels.problem.subset(train).with_view(coordinates.pick_rows(train)), most > 0 ? most : kUsualChoice);
+    view.chosen = choose_by_boosting(labels.problem.subset(train).with_view(coordinates.pick_rows(train)),
+                                     most > 0 ? most : kUsualChoice);
     coordinates = coordinates.pick_columns(view.chosen);
   }
   const Matrix some = coordinates.pick_rows(train);
@@ -113,22 +118,26 @@ Space::View Space::fit(const Labels& labels, const Rows& train, const ReductionS
   const bool lda = settings.reducer == Reducer::kLda;
   const std::size_t usual = lda ? 50 : 99;
   const std::size_t most = settings.most_directions > 0 ? settings.most_directions : usual;
-  const std::size_t most_components = std::min({lda ? kComponentCounts.back() : most, descriptor_->length, std::max<std::size_t>(10, train.size() / 4)});
+  const std::size_t most_components = std::min({lda ? kComponentCounts.back() : most, descriptor_->length,
+                                                std::max<std::size_t>(10, train.size() / 4)});
   std::vector<Trial> trials;
   for (const Fold& fold : make_folds(train, labels.problem.labels, labels.groups, 2, seed_)) {
     trials.emplace_back(*gram_, labels, fold, most_components);
   }
   if (!lda) {
-    const std::size_t count = choose({most, most / 2 + 1, most / 4 + 1}, most_components, trials, [](const Trial& trial, std::size_t size) {
-      return trial.merit_of(identity(std::min(size, trial.available())));
-    });
+    const std::size_t count = choose({most, most / 2 + 1, most / 4 + 1}, most_components, trials,
+                                     [](const Trial& trial, std::size_t size) {
+                                       return trial.merit_of(identity(std::min(size, trial.available())));
+                                     });
     return {principal_components(*gram_, train, count), count};
   }
-  std::size_t components = choose({kComponentCounts.begin(), kComponentCounts.end()}, most_components, trials, std::mem_fn(&Trial::merit_of_components));
+  std::size_t components = choose({kComponentCounts.begin(), kComponentCounts.end()}, most_components, trials,
+                                  std::mem_fn(&Trial::merit_of_components));
   const std::size_t fisher = labels.problem.classes - 1;
-  const std::size_t count = choose({fisher, fisher + 5, fisher + 50}, most, trials, [&](const Trial& trial, std::size_t size) {
-    return trial.merit_of(discriminants(trial.statistics, std::min(components, trial.available()), size));
-  });
+  const std::size_t count =
+      choose({fisher, fisher + 5, fisher + 50}, most, trials, [&](const Trial& trial, std::size_t size) {
+        return trial.merit_of(discriminants(trial.statistics, std::min(components, trial.available()), size));
+      });
   const Subspace principal = principal_components(*gram_, train, components);
   components = principal.weights.columns;
   const ClassStatistics statistics(labels.problem.with_view(principal.coordinates).subset(train));
@@ -140,7 +149,8 @@ Draft Space::projection(const View& view) const {
   const std::size_t count = subspace.coordinates.columns;
   Draft draft = subspace.weights.rows > 0
                     ? Projection::draft(gram_->directions(vectors_, subspace.weights), descriptor_->bytes)
-                    : Draft::object({{"scales", std::vector(count, view.scale)}, {"offsets", std::vector<float>(count)}});
+                    : Draft::object({{"scales", std::vector(count, view.scale)},
+                                     {"offsets", std::vector<float>(count)}});
   if (!view.chosen.empty()) {
     draft.set("chosen", Draft::list(view.chosen));
   }

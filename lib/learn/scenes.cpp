@@ -11,7 +11,7 @@
 namespace facekit {
 namespace {
 
-float coordinate(const nlohmann::json& value) {
+float position_in_scene(const nlohmann::json& value) {
   if (std::abs(value.get<double>()) > 4 * kMaxSide) {
     throw Error("a coordinate is far outside any picture");
   }
@@ -22,11 +22,13 @@ Scene::Mark read_mark(const nlohmann::json& face) {
   Scene::Mark mark{.ignored = face.value("ignore", false)};
   if (face.contains("box") || !face.contains("landmarks")) {
     const auto& box = face.at("box");
-    mark.box = {coordinate(box.at(0)), coordinate(box.at(1)), coordinate(box.at(2)), coordinate(box.at(3))};
+    mark.box = {position_in_scene(box.at(0)), position_in_scene(box.at(1)), position_in_scene(box.at(2)),
+                position_in_scene(box.at(3))};
   }
   for (std::size_t i = 0; i < 5 && face.contains("landmarks"); ++i) {
     const auto& point = face["landmarks"].at(i);
-    (mark.landmarks ? *mark.landmarks : mark.landmarks.emplace())[i] = {coordinate(point.at(0)), coordinate(point.at(1))};
+    (mark.landmarks ? *mark.landmarks : mark.landmarks.emplace())[i] = {position_in_scene(point.at(0)),
+                                                                        position_in_scene(point.at(1))};
   }
   return mark;
 }

@@ -9,7 +9,7 @@ namespace facekit {
 /// A picture with every face in it marked, for training a detector.
 struct Scene {
   struct Mark {
-    Box box;              ///< empty if only landmarks are known
+    Box box;               ///< empty if only landmarks are known
     bool ignored = false;  ///< neither a face to learn nor background
     std::optional<Landmarks> landmarks;
   };

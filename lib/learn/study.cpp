@@ -21,18 +21,25 @@ void check_classes(const Targets& targets) {
   }
   for (std::size_t c = 0; c < labelling.labels.size() && targets.values.empty(); ++c) {
     if (std::ranges::count(targets.labels, c) < 2) {
-      throw Error("only one face has the " + labelling.name + " " + in_quotes(labelling.labels[c]) + "; correct that label, or add more of it");
+      throw Error("only one face has the " + labelling.name + " " + in_quotes(labelling.labels[c]) +
+                  "; correct that label, or add more of it");
     }
   }
 }
 
 }  // namespace
 
-Study::Study(std::vector<Space>& spaces, std::size_t samples, Rows rows, Targets targets, std::vector<int> groups, bool balanced, std::uint32_t seed)
+Study::Study(std::vector<Space>& spaces, std::size_t samples, Rows rows, Targets targets,
+             std::vector<int> groups, bool balanced, std::uint32_t seed)
     : spaces_(spaces),
       rows_(std::move(rows)),
       targets_(std::move(targets)),
-      labels_{{{}, std::vector<int>(samples), targets_.labelling.labels.size(), std::vector<float>(targets_.values.empty() ? 0 : samples), balanced, seed},
+      labels_{{{},
+               std::vector<int>(samples),
+               targets_.labelling.labels.size(),
+               std::vector<float>(targets_.values.empty() ? 0 : samples),
+               balanced,
+               seed},
               std::move(groups)} {
   check_classes(targets_);
   for (std::size_t i = 0; i < rows_.size(); ++i) {
@@ -49,7 +56,9 @@ const Learner& Study::learner(const std::string& name) const {
     throw Error(name + " needs ages, or labels that are more than 10 different numbers");
   }
   if (found.target == Target::kAgeGroups && !has_age_groups(labelling())) {
-    throw Error(name + " needs the attribute 'age', as numbers or as ranges within 0-19, 20-29, 30-39, 40-49 and 50+");
+    throw Error(
+        name +
+        " needs the attribute 'age', as numbers or as ranges within 0-19, 20-29, 30-39, 40-49 and 50+");
   }
   return found;
 }
@@ -62,7 +71,8 @@ std::vector<Fold> Study::split(std::size_t count) const {
   return folds;
 }
 
-std::vector<Study::FittedViews> Study::fit_views(const std::vector<Plan>& plans, const std::vector<Fold>& folds) const {
+std::vector<Study::FittedViews> Study::fit_views(const std::vector<Plan>& plans,
+                                                 const std::vector<Fold>& folds) const {
   FittedViews wanted;
   for (const Plan& plan : plans) {
     for (const std::size_t input : plan.inputs) {
@@ -90,7 +100,8 @@ Problem Study::problem(const Plan& plan, const FittedViews& views, const Rows& r
 }
 
 std::vector<Matrix> Study::held_out_scores(const std::vector<Plan>& plans, const std::vector<Fold>& folds,
-                                           const std::vector<FittedViews>& views, std::optional<Draft>* last) const {
+                                           const std::vector<FittedViews>& views,
+                                           std::optional<Draft>* last) const {
   std::vector<Matrix> scores;
   double work = 0;
   for (const Plan& plan : plans) {
@@ -103,9 +114,13 @@ std::vector<Matrix> Study::held_out_scores(const std::vector<Plan>& plans, const
     const std::size_t fold = folds.size() - 1 - task % folds.size();
     const Problem train = problem(plan, views[fold], folds[fold].train);
     const Draft learnt = plan.learner->train(train);
-    const Matrix part = score_all(plan.learner->read(learnt.node(), train.shape()), problem(plan, views[fold], folds[fold].test));
+    const Matrix part = score_all(plan.learner->read(learnt.node(), train.shape()),
+                                  problem(plan, views[fold], folds[fold].test));
     for (std::size_t i = 0; i < part.rows; ++i) {
-      std::ranges::copy(part[i], scores[task / folds.size()][std::ranges::lower_bound(rows_, folds[fold].test[i]) - rows_.begin()].begin());
+      std::ranges::copy(
+          part[i],
+          scores[task / folds.size()][std::ranges::lower_bound(rows_, folds[fold].test[i]) - rows_.begin()]
+              .begin());
     }
     if (last != nullptr && fold + 1 == folds.size()) {
       *last = learnt;
@@ -119,7 +134,8 @@ std::vector<Verdict> Study::verdicts(const Plan& plan, const Matrix& scores) con
   std::vector<Verdict> result;
   for (std::size_t i = 0; i < rows_.size(); ++i) {
     const bool regression = plan.learner->target == Target::kNumbers;
-    Verdict& verdict = result.emplace_back(Verdict{targets_.labels[i], regression ? labelling().label_of(scores[i][0]) : best_of(scores[i])});
+    Verdict& verdict = result.emplace_back(
+        Verdict{targets_.labels[i], regression ? labelling().label_of(scores[i][0]) : best_of(scores[i])});
     if (regression && targets_.exact) {
       verdict.error = scores[i][0] - targets_.values[i];
     }
@@ -127,11 +143,13 @@ std::vector<Verdict> Study::verdicts(const Plan& plan, const Matrix& scores) con
   return result;
 }
 
-std::vector<std::vector<Verdict>> Study::cross_validate(const std::vector<Plan>& plans, std::size_t folds) const {
+std::vector<std::vector<Verdict>> Study::cross_validate(const std::vector<Plan>& plans,
+                                                        std::size_t folds) const {
   const auto parts = split(folds);
   const auto scores = held_out_scores(plans, parts, fit_views(plans, parts));
   std::vector<std::vector<Verdict>> result(plans.size());
-  std::ranges::transform(plans, scores, result.begin(), [&](const Plan& plan, const Matrix& own) { return verdicts(plan, own); });
+  std::ranges::transform(plans, scores, result.begin(),
+                         [&](const Plan& plan, const Matrix& own) { return verdicts(plan, own); });
   return result;
 }
 
@@ -144,13 +162,18 @@ std::pair<Draft, std::vector<Verdict>> Study::train(const Plan& plan) const {
 
   std::vector<Draft> projections;
   for (const std::size_t input : plan.inputs) {
-    projections.push_back(spaces_[input].projection(views.back().at({input, plan.reduction})).set("descriptor", input));
+    projections.push_back(
+        spaces_[input].projection(views.back().at({input, plan.reduction})).set("descriptor", input));
   }
-  Draft classifier = Draft::object({{"type", std::string(plan.learner->name)}, {"views", Draft::list(projections)}, {"learnt", learnt.value()}});
+  Draft classifier = Draft::object({{"type", std::string(plan.learner->name)},
+                                    {"views", Draft::list(projections)},
+                                    {"learnt", learnt.value()}});
   const Problem truth = labels_.problem.subset(rows_);
   const bool regression = plan.learner->target == Target::kNumbers;
-  classifier.set(regression ? "spread" : "gain", regression ? fit_spread(scores, truth) : fit_gain(scores, truth));
-  return {(regression ? targets_.with_fine_bins() : labelling()).draft().set("classifier", classifier), verdicts(plan, scores)};
+  classifier.set(regression ? "spread" : "gain",
+                 regression ? fit_spread(scores, truth) : fit_gain(scores, truth));
+  return {(regression ? targets_.with_fine_bins() : labelling()).draft().set("classifier", classifier),
+          verdicts(plan, scores)};
 }
 
 }  // namespace facekit

@@ -20,7 +20,8 @@ struct Plan {
 class Study {
  public:
   /// `rows` are the samples that `targets` label, in rising order. `groups` are of all samples.
-  Study(std::vector<Space>& spaces, std::size_t samples, Rows rows, Targets targets, std::vector<int> groups, bool balanced, std::uint32_t seed);
+  Study(std::vector<Space>& spaces, std::size_t samples, Rows rows, Targets targets, std::vector<int> groups,
+        bool balanced, std::uint32_t seed);
 
   /// `name`'s learner, or its counterpart for measured numbers. Throws if it cannot learn the targets.
   const Learner& learner(const std::string& name) const;
@@ -45,7 +46,8 @@ class Study {
   Problem problem(const Plan& plan, const FittedViews& views, const Rows& rows) const;
   /// Trains on each fold, and puts the scores of its test part into a row for each of `rows_`.
   std::vector<Matrix> held_out_scores(const std::vector<Plan>& plans, const std::vector<Fold>& folds,
-                                      const std::vector<FittedViews>& views, std::optional<Draft>* last = nullptr) const;
+                                      const std::vector<FittedViews>& views,
+                                      std::optional<Draft>* last = nullptr) const;
   std::vector<Verdict> verdicts(const Plan& plan, const Matrix& scores) const;
 
   std::vector<Space>& spaces_;

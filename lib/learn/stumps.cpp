@@ -6,7 +6,8 @@
 
 namespace facekit {
 
-StumpBooster::StumpBooster(const Matrix& samples) : samples_(samples.rows), thresholds_(samples.columns, kBins) {
+StumpBooster::StumpBooster(const Matrix& samples)
+    : samples_(samples.rows), thresholds_(samples.columns, kBins) {
   const Matrix columns = samples.transposed();
   bins_.reserve(columns.values.size());
   for (std::size_t k = 0; k < columns.rows; ++k) {
@@ -18,7 +19,8 @@ StumpBooster::StumpBooster(const Matrix& samples) : samples_(samples.rows), thre
       starts[bin] = std::midpoint(sorted[first], sorted[std::max<std::size_t>(first, 1) - 1]);
     }
     for (const float value : columns[k]) {
-      bins_.push_back(std::count_if(starts.begin() + 1, starts.end(), [&](float start) { return value >= start; }));
+      bins_.push_back(
+          std::count_if(starts.begin() + 1, starts.end(), [&](float start) { return value >= start; }));
     }
   }
 }
@@ -53,10 +55,13 @@ Stump StumpBooster::best_stump(const std::vector<float>& signed_weights, std::si
 std::vector<Stump> StumpBooster::boost(const std::vector<int>& labels, int label, std::size_t rounds) const {
   const auto own = static_cast<float>(std::ranges::count(labels, label));
   std::vector<float> weights(samples_);  // negative for the other labels
-  std::ranges::transform(labels, weights.begin(), [&](int other) { return other == label ? 1 / own : -1 / (static_cast<float>(samples_) - own); });
+  std::ranges::transform(labels, weights.begin(), [&](int other) {
+    return other == label ? 1 / own : -1 / (static_cast<float>(samples_) - own);
+  });
   std::vector<Stump> stumps;
   while (stumps.size() < rounds) {
-    const float total = std::transform_reduce(weights.begin(), weights.end(), 0.F, std::plus(), [](float w) { return std::abs(w); });
+    const float total = std::transform_reduce(weights.begin(), weights.end(), 0.F, std::plus(),
+                                              [](float w) { return std::abs(w); });
     std::ranges::for_each(weights, [&](float& weight) { weight /= total; });
     std::size_t cut = 0;
     const Stump& stump = stumps.emplace_back(best_stump(weights, cut));
@@ -73,7 +78,8 @@ Rows choose_by_boosting(const Problem& problem, std::size_t count) {
   const std::size_t contests = problem.classes == 2 ? 1 : problem.classes;
   std::set<std::size_t> chosen;
   for (std::size_t label = 0; label < contests; ++label) {
-    for (const Stump& stump : booster.boost(problem.labels, static_cast<int>(label), (count + contests - 1) / contests)) {
+    for (const Stump& stump :
+         booster.boost(problem.labels, static_cast<int>(label), (count + contests - 1) / contests)) {
       chosen.insert(stump.index);
     }
   }

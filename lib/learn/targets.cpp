@@ -24,7 +24,8 @@ Labelling age_groups(const std::string& name) {
 Labelling quintiles(const std::string& name, std::vector<float> values) {
   std::ranges::sort(values);
   Labelling result{name, false, {}, {}, {values.front()}};
-  const int decimals = std::clamp(2 - static_cast<int>(std::floor(std::log10(values.back() - values.front()))), 0, 9);
+  const int decimals =
+      std::clamp(2 - static_cast<int>(std::floor(std::log10(values.back() - values.front()))), 0, 9);
   for (std::size_t part = 1; part <= 5; ++part) {
     if (const float edge = values[(values.size() - 1) * part / 5]; edge > result.edges.back()) {
       result.groups.push_back(static_cast<int>(result.labels.size()));
@@ -53,7 +54,8 @@ Labelling own_ranges(const std::string& name, const std::map<Quantity, std::stri
 Labelling age_labelling(const std::string& name, const std::map<Quantity, std::string>& ages) {
   Labelling groups = age_groups(name);
   const auto nested = [&](const auto& entry) {
-    return groups.label_of(entry.first.low) == groups.label_of(std::max(entry.first.low, entry.first.high - 0.5F));
+    return groups.label_of(entry.first.low) ==
+           groups.label_of(std::max(entry.first.low, entry.first.high - 0.5F));
   };
   return std::ranges::all_of(ages, nested) ? groups : own_ranges(name, ages);
 }
@@ -61,7 +63,8 @@ Labelling age_labelling(const std::string& name, const std::map<Quantity, std::s
 Labelling class_labelling(const std::string& name, const std::vector<std::string>& cells) {
   const std::set distinct(cells.begin(), cells.end());
   if (distinct.size() > kMostClasses) {
-    throw Error(in_quotes(name) + " has " + std::to_string(distinct.size()) + " different labels; the limit is " + std::to_string(kMostClasses));
+    throw Error(in_quotes(name) + " has " + std::to_string(distinct.size()) +
+                " different labels; the limit is " + std::to_string(kMostClasses));
   }
   Labelling result{name, false, {distinct.begin(), distinct.end()}, std::vector<int>(distinct.size())};
   std::iota(result.groups.begin(), result.groups.end(), 0);
@@ -80,17 +83,21 @@ std::optional<Quantity> Quantity::parse(std::string_view text) {
   const std::string words = joined(split(plain, "0123456789. "), "");
   const auto first = numbers.empty() ? std::nullopt : parse_number(numbers.front());
   const auto last = numbers.empty() ? std::nullopt : parse_number(numbers.back());
-  const auto says = [&](std::initializer_list<std::string_view> forms) { return std::ranges::count(forms, words) > 0; };
+  const auto says = [&](std::initializer_list<std::string_view> forms) {
+    return std::ranges::count(forms, words) > 0;
+  };
   if (first && last && numbers.size() == 2 && *first <= *last && says({"-", "\u2013", "to"})) {
     return Quantity{*first, *last + 1};
   }
   if (first && numbers.size() == 1 && says({"+", ">", ">=", "over", "morethan"})) {
     return Quantity{*first, *first + kOpenRange};
   }
-  return first && numbers.size() == 1 && says({"<", "under", "lessthan"}) ? std::optional(Quantity{0, *first}) : std::nullopt;
+  return first && numbers.size() == 1 && says({"<", "under", "lessthan"}) ? std::optional(Quantity{0, *first})
+                                                                          : std::nullopt;
 }
 
-Targets::Targets(const std::string& attribute, const std::vector<std::string>& cells, const std::vector<std::string>& places) {
+Targets::Targets(const std::string& attribute, const std::vector<std::string>& cells,
+                 const std::vector<std::string>& places) {
   const bool age = lowered(attribute) == "age";
   std::map<Quantity, std::string> quantities;
   std::optional<std::size_t> odd;
@@ -103,20 +110,25 @@ Targets::Targets(const std::string& attribute, const std::vector<std::string>& c
       odd = odd.value_or(i);
     }
   }
-  const bool numeric = age || (quantities.size() > kMostNumberedClasses && 2 * values.size() > cells.size());
+  const bool names = std::ranges::count(split("identity person subject id class label", " "), lowered(attribute)) > 0;
+  const bool numeric = age || (!names && quantities.size() > kMostNumberedClasses && 2 * values.size() > cells.size());
   if (numeric && odd) {
     throw Error(in_quotes(cells[*odd]) + " in " + places[*odd] +
-                (age ? " is not an age: write a number, or a range like 20-29 or 70+ that a spreadsheet has not made a date" : " is not a number, as most of its column is"));
+                (age ? " is not an age: write a number, or a range like 20-29 or 70+ that a spreadsheet has "
+                       "not made a date"
+                     : " is not a number, as most of its column is"));
   }
   if (numeric) {
     exact = std::ranges::all_of(quantities, [](const auto& entry) { return entry.first.exact(); });
     labelling = age ? age_labelling("age", quantities) : quintiles(attribute, values);
-    std::ranges::transform(values, std::back_inserter(labels), [&](float value) { return labelling.label_of(value); });
+    std::ranges::transform(values, std::back_inserter(labels),
+                           [&](float value) { return labelling.label_of(value); });
   } else {
     values.clear();
     labelling = class_labelling(attribute, cells);
     for (const auto& cell : cells) {
-      labels.push_back(static_cast<int>(std::ranges::lower_bound(labelling.labels, cell) - labelling.labels.begin()));
+      labels.push_back(
+          static_cast<int>(std::ranges::lower_bound(labelling.labels, cell) - labelling.labels.begin()));
     }
   }
 }
@@ -129,7 +141,8 @@ Labelling Targets::with_fine_bins() const {
   for (const int group : labelling.groups) {
     for (int bin = 1; bin <= kBinsPerLabel; ++bin) {
       fine.groups.push_back(group);
-      fine.edges.push_back(std::lerp(coarse[group], coarse[group + 1], static_cast<float>(bin) / kBinsPerLabel));
+      fine.edges.push_back(
+          std::lerp(coarse[group], coarse[group + 1], static_cast<float>(bin) / kBinsPerLabel));
     }
   }
   return fine;

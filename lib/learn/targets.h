@@ -21,7 +21,8 @@ struct Quantity {
 /// A column of labels as something to learn.
 struct Targets {
   /// `places` say where each cell was read. No cell is empty. Throws an Error if they cannot be learnt.
-  Targets(const std::string& attribute, const std::vector<std::string>& cells, const std::vector<std::string>& places);
+  Targets(const std::string& attribute, const std::vector<std::string>& cells,
+          const std::vector<std::string>& places);
 
   /// Splits each label's range into finer bins, for a regression's value to fall in.
   Labelling with_fine_bins() const;

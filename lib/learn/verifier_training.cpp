@@ -25,11 +25,14 @@ struct Sample {
 std::vector<Sample> samples_in(const Scene& scene, Detector& detector) {
   std::vector<Sample> samples;
   for (const Detection& found : detector.scan(scene.view(), {.min_score = 0.01F})) {
-    const bool face = std::ranges::any_of(scene.marks, [&](const Scene::Mark& mark) { return !mark.ignored && overlap(mark.box, found.box) >= 0.5F; });
+    const bool face = std::ranges::any_of(scene.marks, [&](const Scene::Mark& mark) {
+      return !mark.ignored && overlap(mark.box, found.box) >= 0.5F;
+    });
     for (int variant = 0; variant < 4; ++variant) {  // plain and mirrored, at two sizes
       if (face || scene.is_background(found.box)) {
         const Box box = found.box.scaled(variant < 2 ? 1.04F : 0.96F);
-        samples.push_back({verifier_window(scene.view(), box, variant % 2 == 1), face ? 1 : 0, face && found.score >= kDefaultThreshold});
+        samples.push_back({verifier_window(scene.view(), box, variant % 2 == 1), face ? 1 : 0,
+                           face && found.score >= kDefaultThreshold});
       }
     }
   }
@@ -48,8 +51,12 @@ Eigenspace eigenspace_of(const std::vector<Sample>& samples) {
   faces.subtract_from_rows(mean);
   Spectrum axes = spectrum(multiply(faces, faces, Transpose::kFirst));
   std::inclusive_scan(axes.values.begin(), axes.values.end(), axes.values.begin());
-  const auto enough = std::ranges::lower_bound(axes.values, axes.values.empty() ? 0 : kKeptVariance * axes.values.back());
-  return {mean, axes.vectors.pick_columns(first_rows(std::min<std::size_t>(enough - axes.values.begin() + 1, axes.values.size()))).transposed()};
+  const auto enough =
+      std::ranges::lower_bound(axes.values, axes.values.empty() ? 0 : kKeptVariance * axes.values.back());
+  return {mean, axes.vectors
+                    .pick_columns(first_rows(
+                        std::min<std::size_t>(enough - axes.values.begin() + 1, axes.values.size())))
+                    .transposed()};
 }
 
 Problem problem_of(const std::vector<Sample>& samples, const Eigenspace& space, std::uint32_t seed) {
@@ -69,12 +76,14 @@ std::size_t support_vectors_in(const Node& node) {
   for (const Node& item : node.has("experts") ? node["experts"].items() : std::vector<Node>()) {
     count += support_vectors_in(item);
   }
-  return count + (node.has("judge") ? support_vectors_in(node["judge"]) : 0) + (node.has("coefficients") ? node["coefficients"].count() : 0);
+  return count + (node.has("judge") ? support_vectors_in(node["judge"]) : 0) +
+         (node.has("coefficients") ? node["coefficients"].count() : 0);
 }
 
 }  // namespace
 
-VerifierData::VerifierData(const std::vector<Scene>& scenes, const DetectorChoice& detector, std::uint32_t seed) {
+VerifierData::VerifierData(const std::vector<Scene>& scenes, const DetectorChoice& detector,
+                           std::uint32_t seed) {
   std::vector<std::unique_ptr<Detector>> detectors(worker_count());
   std::ranges::generate(detectors, [&] { return make_detector(detector); });
   std::vector<std::vector<Sample>> found(scenes.size());
@@ -110,10 +119,15 @@ VerifierData::Outcome VerifierData::train(const Learner& learner) const {
     }
   }
   std::ranges::sort(margins);
-  const Draft model = Draft::object({{"kind", VerifierModel::kKind}, {"mean", space_.mean}, {"eigenfaces", space_.faces.values},
-                                     {"type", std::string(learner.name)}, {"learnt", learnt},
-                                     {"offset", -margins[static_cast<std::size_t>(kLostFaces * static_cast<float>(margins.size()))]}});
-  return {model, seconds, support_vectors_in(learnt), accuracy(scores, test_), faces_found / static_cast<float>(std::ranges::count(test_.labels, 1))};
+  const Draft model = Draft::object(
+      {{"kind", VerifierModel::kKind},
+       {"mean", space_.mean},
+       {"eigenfaces", space_.faces.values},
+       {"type", std::string(learner.name)},
+       {"learnt", learnt},
+       {"offset", -margins[static_cast<std::size_t>(kLostFaces * static_cast<float>(margins.size()))]}});
+  return {model, seconds, support_vectors_in(learnt), accuracy(scores, test_),
+          faces_found / static_cast<float>(std::ranges::count(test_.labels, 1))};
 }
 
 }  // namespace facekit

@@ -7,31 +7,34 @@
 namespace facekit {
 namespace {
 
-using Floats = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+using RowMajor = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
 Eigen::MatrixXd to_eigen(const Matrix& m) {
-  return Floats::Map(m.values.data(), static_cast<Eigen::Index>(m.rows), static_cast<Eigen::Index>(m.columns)).cast<double>();
+  return RowMajor::Map(m.values.data(), static_cast<Eigen::Index>(m.rows),
+                       static_cast<Eigen::Index>(m.columns))
+      .cast<double>();
 }
 
 Matrix from_eigen(const Eigen::MatrixXd& m) {
   Matrix result(m.rows(), m.cols());
-  Floats::Map(result.values.data(), m.rows(), m.cols()) = m.cast<float>();
+  RowMajor::Map(result.values.data(), m.rows(), m.cols()) = m.cast<float>();
   return result;
 }
 
 /// Orthonormal columns that span the same space, by Gram-Schmidt done twice on blocks.
 Matrix orthonormal(const Matrix& tall) {
-  constexpr std::size_t kBlock = 32;
   Matrix basis(0, tall.rows);
   const Matrix vectors = tall.transposed();
-  for (std::size_t first = 0; first < vectors.rows; first += kBlock) {
-    Rows rows = first_rows(std::min(kBlock, vectors.rows - first));
+  // The first columns lean hardest on the same few directions, so the first blocks are small.
+  for (std::size_t first = 0, size = 2; first < vectors.rows; first += size, size = std::min<std::size_t>(2 * size, 32)) {
+    Rows rows = first_rows(std::min(size, vectors.rows - first));
     std::ranges::for_each(rows, [&](std::size_t& row) { row += first; });
     Matrix block = vectors.pick_rows(rows);
     for (int pass = 0; pass < 2 && block.rows > 0; ++pass) {
       const Matrix shadow = multiply(multiply(block, basis, Transpose::kSecond), basis);
       std::ranges::transform(block.values, shadow.values, block.values.begin(), std::minus());
-      block = multiply(whitening(spectrum(multiply(block, block, Transpose::kSecond))), block, Transpose::kFirst);
+      block =
+          multiply(whitening(spectrum(multiply(block, block, Transpose::kSecond))), block, Transpose::kFirst);
     }
     basis.values.insert(basis.values.end(), block.values.begin(), block.values.end());
     basis.rows += block.rows;
@@ -50,7 +53,8 @@ Spectrum spectrum(const Matrix& symmetric) {
   const auto& rising = solver.eigenvalues();
   Spectrum result;
   Rows kept;
-  for (Eigen::Index i = rising.size() - 1; i >= 0 && rising[i] > std::max(1e-30, kNegligible * rising[rising.size() - 1]); --i) {
+  for (Eigen::Index i = rising.size() - 1;
+       i >= 0 && rising[i] > std::max(1e-30, kNegligible * rising[rising.size() - 1]); --i) {
     result.values.push_back(static_cast<float>(rising[i]));
     kept.push_back(i);
   }
@@ -88,7 +92,8 @@ Matrix solve(const Matrix& symmetric, const Matrix& right, float ridge) {
 Matrix whitening(const Spectrum& covariance) {
   Matrix result = covariance.vectors;
   for (std::size_t i = 0; i < result.rows; ++i) {
-    std::ranges::transform(result[i], covariance.values, result[i].begin(), [](float v, float variance) { return v / std::sqrt(variance); });
+    std::ranges::transform(result[i], covariance.values, result[i].begin(),
+                           [](float v, float variance) { return v / std::sqrt(variance); });
   }
   return result;
 }

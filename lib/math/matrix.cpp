@@ -51,7 +51,9 @@ std::vector<float> Matrix::mean() const {
     std::ranges::transform(sums, (*this)[i], sums.begin(), std::plus());
   }
   std::vector<float> result(columns);
-  std::ranges::transform(sums, result.begin(), [&](double sum) { return sum / static_cast<double>(std::max<std::size_t>(rows, 1)); });
+  std::ranges::transform(sums, result.begin(), [&](double sum) {
+    return sum / static_cast<double>(std::max<std::size_t>(rows, 1));
+  });
   return result;
 }
 
@@ -72,7 +74,8 @@ void Matrix::subtract_from_rows(std::span<const float> row) {
 }
 
 Matrix side_by_side(std::span<const Matrix> parts) {
-  Matrix result(parts[0].rows, std::transform_reduce(parts.begin(), parts.end(), std::size_t{0}, std::plus(), std::mem_fn(&Matrix::columns)));
+  Matrix result(parts[0].rows, std::transform_reduce(parts.begin(), parts.end(), std::size_t{0}, std::plus(),
+                                                     std::mem_fn(&Matrix::columns)));
   auto next = result.values.begin();
   for (std::size_t i = 0; i < result.rows; ++i) {
     for (const Matrix& part : parts) {
@@ -94,8 +97,8 @@ void multiply(const Matrix& a, const Matrix& b, Matrix& product, Transpose which
   const SingleThreaded guard;
   dnnl::error::wrap_c_api(
       dnnl_sgemm(first ? 'T' : 'N', second ? 'T' : 'N', dimension(product.rows), dimension(product.columns),
-                 dimension(first ? a.rows : a.columns), 1, a.values.data(), dimension(a.columns), b.values.data(),
-                 dimension(b.columns), 0, product.values.data(), dimension(product.columns)),
+                 dimension(first ? a.rows : a.columns), 1, a.values.data(), dimension(a.columns),
+                 b.values.data(), dimension(b.columns), 0, product.values.data(), dimension(product.columns)),
       "oneDNN could not multiply two matrices");
 }
 
@@ -111,11 +114,11 @@ void add_products(ByteRows<std::uint8_t> a, ByteRows<std::int8_t> b, std::span<d
   const SingleThreaded guard;
   std::vector<std::int32_t> part(sums.size());
   for (std::size_t first = 0; first < a.columns; first += kRun) {
-    dnnl::error::wrap_c_api(
-        dnnl_gemm_u8s8s32('N', 'T', 'F', dimension(a.rows), dimension(b.rows), dimension(std::min(kRun, a.columns - first)), 1,
-                          a.data + first, dimension(a.columns), 0, b.data + first, dimension(b.columns), 0, 0,
-                          part.data(), dimension(b.rows), &kNoOffset),
-        "oneDNN could not multiply two matrices");
+    dnnl::error::wrap_c_api(dnnl_gemm_u8s8s32('N', 'T', 'F', dimension(a.rows), dimension(b.rows),
+                                              dimension(std::min(kRun, a.columns - first)), 1, a.data + first,
+                                              dimension(a.columns), 0, b.data + first, dimension(b.columns),
+                                              0, 0, part.data(), dimension(b.rows), &kNoOffset),
+                            "oneDNN could not multiply two matrices");
     std::ranges::transform(sums, part, sums.begin(), std::plus());
   }
 }

@@ -31,7 +31,9 @@ struct Matrix {
   }
 
   std::span<float> operator[](std::size_t row) { return {values.data() + row * columns, columns}; }
-  std::span<const float> operator[](std::size_t row) const { return {values.data() + row * columns, columns}; }
+  std::span<const float> operator[](std::size_t row) const {
+    return {values.data() + row * columns, columns};
+  }
   Matrix pick_rows(const Rows& wanted) const;
   Matrix pick_columns(const Rows& wanted) const;
   Matrix transposed() const;

@@ -17,7 +17,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr std::size_t kBlock = FACEKIT_POINT_BLOCK;
 using Floats = hn::CappedTag<float, kBlock / 2>;
 
-void block_distances(const float* blocks, std::size_t dimensions, std::span<const float> query, std::span<float> out) {
+void block_distances(const float* blocks, std::size_t dimensions, std::span<const float> query,
+                     std::span<float> out) {
   const Floats d;
   const std::size_t lanes = hn::Lanes(d);
   for (std::size_t first = 0; first < out.size(); first += 2 * lanes) {
@@ -77,7 +78,8 @@ HWY_EXPORT(block_distances);
 HWY_EXPORT(decay);
 HWY_EXPORT(sum_of_products);
 
-Points::Points(const Matrix& points) : size_(points.rows), dimensions_(points.columns), blocks_(whole_blocks(size_) * dimensions_) {
+Points::Points(const Matrix& points)
+    : size_(points.rows), dimensions_(points.columns), blocks_(whole_blocks(size_) * dimensions_) {
   for (std::size_t i = 0; i < size_; ++i) {
     for (std::size_t k = 0; k < dimensions_; ++k) {
       blocks_[(i / kPointBlock * dimensions_ + k) * kPointBlock + i % kPointBlock] = points[i][k];

@@ -10,9 +10,11 @@ namespace facekit {
 /// The score of a class that training never saw.
 constexpr float kUnseenScore = -1000;
 
-inline float sigmoid(float logit) { return 1 / (1 + std::exp(-logit)); }
+inline float sigmoid(float x) { return 1 / (1 + std::exp(-x)); }
 
-inline float log_sigmoid(float logit) { return std::min(logit, 0.F) - std::log1p(std::exp(-std::abs(logit))); }
+inline float logit(float chance) { return std::log(chance / (1 - chance)); }
+
+inline float log_sigmoid(float x) { return std::min(x, 0.F) - std::log1p(std::exp(-std::abs(x))); }
 
 /// The first of the largest.
 inline int best_of(std::span<const float> scores) {

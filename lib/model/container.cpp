@@ -25,9 +25,7 @@ struct Preamble {
 };
 static_assert(sizeof(Preamble) == 32);
 
-std::uint32_t checksum(std::string_view bytes) {
-  return libdeflate_crc32(0, bytes.data(), bytes.size());
-}
+std::uint32_t checksum(std::string_view bytes) { return libdeflate_crc32(0, bytes.data(), bytes.size()); }
 
 Preamble read_preamble(std::string_view bytes) {
   if (bytes.empty()) {
@@ -76,7 +74,8 @@ Node decode_model(std::string bytes) {
 
 bool is_model_or_empty(const std::filesystem::path& path) {
   std::string start(kMagic.size(), '\0');
-  return is_regular_file(path) && (is_empty(path) || (std::ifstream(path).read(start.data(), kMagic.size()) && start == kMagic));
+  return is_regular_file(path) &&
+         (is_empty(path) || (std::ifstream(path).read(start.data(), kMagic.size()) && start == kMagic));
 }
 
 std::string encode_model(const Draft& model) {

@@ -41,8 +41,8 @@ class Draft {
   nlohmann::json place(std::string& data) const;
   static Draft unpack(const Node& node);
 
-  std::variant<bool, std::int64_t, double, std::string, std::vector<float>,
-               std::vector<std::int8_t>, Node, std::vector<Draft>, Fields>
+  std::variant<bool, std::int64_t, double, std::string, std::vector<float>, std::vector<std::int8_t>, Node,
+               std::vector<Draft>, Fields>
       value_;
 };
 

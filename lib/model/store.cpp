@@ -35,7 +35,7 @@ auto naming(const fs::path& path, const Action& action) {
   }
 }
 
-Node read(const fs::path& path, const std::string& kind) {
+Node read_checked(const fs::path& path, const std::string& kind) {
   Node root = decode_model(read_file(path, kMaxModelBytes));
   if (const auto found = root["kind"].text(); !kind.empty() && found != kind) {
     throw Error("its kind is " + in_quotes(found) + ", not " + in_quotes(kind));
@@ -47,7 +47,7 @@ Node read(const fs::path& path, const std::string& kind) {
 
 Node read_model(const std::string& name, const std::string& kind) {
   const fs::path path = locate(name);
-  return naming(path, [&] { return read(path, kind); });
+  return naming(path, [&] { return read_checked(path, kind); });
 }
 
 std::shared_ptr<const void> load_shared(const std::string& name, const std::string& kind,
@@ -58,13 +58,13 @@ std::shared_ptr<const void> load_shared(const std::string& name, const std::stri
 
   const fs::path path = locate(name);
   std::error_code unread;  // reading the file reports the cause
-  const Key key{fs::canonical(path, unread), fs::last_write_time(path, unread),
-                fs::file_size(path, unread), kind};
+  const Key key{fs::canonical(path, unread), fs::last_write_time(path, unread), fs::file_size(path, unread),
+                kind};
   const std::scoped_lock lock(mutex);
   std::erase_if(loaded, [](const auto& entry) { return entry.second.expired(); });
   auto model = loaded[key].lock();
   if (!model) {
-    loaded[key] = model = naming(path, [&] { return build(read(path, kind)); });
+    loaded[key] = model = naming(path, [&] { return build(read_checked(path, kind)); });
   }
   return model;
 }

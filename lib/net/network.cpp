@@ -36,9 +36,7 @@ Layer read_layer(const Node& node, int inputs) {
   return layer;
 }
 
-bool keeps_size(const Layer& layer) {
-  return layer.stride == 1 && layer.kernel == 2 * layer.padding + 1;
-}
+bool keeps_size(const Layer& layer) { return layer.stride == 1 && layer.kernel == 2 * layer.padding + 1; }
 
 }  // namespace
 

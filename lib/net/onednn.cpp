@@ -46,8 +46,8 @@ dnnl::primitive_attr attributes(const Layer& layer, bool float_output) {
 }
 
 template <class... Shape>
-dnnl::convolution_forward::primitive_desc describe(const dnnl::primitive_attr& attributes,
-                                                   const Shape&... shape) {
+dnnl::convolution_forward::primitive_desc plan_convolution(const dnnl::primitive_attr& attributes,
+                                                           const Shape&... shape) {
   constexpr auto kInference = dnnl::prop_kind::forward_inference;
   constexpr auto kDirect = dnnl::algorithm::convolution_direct;
 #if DNNL_VERSION_MAJOR >= 3
@@ -84,12 +84,12 @@ dnnl::memory WeightCache::get(const Layer& layer, const Layout& layout) {
   return entries_.emplace_back(&layer, arranged).second;
 }
 
-Convolution::Convolution(const Layer& layer, WeightCache& weights, Size size, void* input,
-                         void* output, bool float_output) {
+Convolution::Convolution(const Layer& layer, WeightCache& weights, Size size, void* input, void* output,
+                         bool float_output) {
   const Size grid = layer.output_size(size);
   const Layout source({1, layer.inputs, size.height, size.width}, Type::u8, Tag::nhwc);
-  const Layout target({1, layer.channels, grid.height, grid.width},
-                      float_output ? Type::f32 : Type::u8, Tag::nhwc);
+  const Layout target({1, layer.channels, grid.height, grid.width}, float_output ? Type::f32 : Type::u8,
+                      Tag::nhwc);
   std::vector<float> biases = layer.biases;
 #if DNNL_VERSION_MAJOR >= 3
   bind(DNNL_ARG_ATTR_SCALES | DNNL_ARG_WEIGHTS, vector_memory(layer.scales));
@@ -100,8 +100,8 @@ Convolution::Convolution(const Layer& layer, WeightCache& weights, Size size, vo
   const dnnl::memory bias = vector_memory(biases);
   const dnnl::memory::dims strides(2, layer.stride);
   const dnnl::memory::dims padding(2, layer.padding);
-  const auto plan = describe(attributes(layer, float_output), source, weight_layout(layer, Tag::any),
-                             bias.get_desc(), target, strides, padding, padding);
+  const auto plan = plan_convolution(attributes(layer, float_output), source, weight_layout(layer, Tag::any),
+                                     bias.get_desc(), target, strides, padding, padding);
   primitive_ = dnnl::convolution_forward(plan);
   bind(DNNL_ARG_SRC, {source, cpu_engine(), input});
   bind(DNNL_ARG_DST, {target, cpu_engine(), output});
@@ -117,8 +117,7 @@ void Convolution::bind(int role, const dnnl::memory& memory) {
 
 void Convolution::run(const dnnl::stream& stream) const {
   dnnl::error::wrap_c_api(dnnl_primitive_execute(primitive_.get(), stream.get(),
-                                                 static_cast<int>(arguments_.size()),
-                                                 arguments_.data()),
+                                                 static_cast<int>(arguments_.size()), arguments_.data()),
                           "oneDNN could not run a convolution");
 }
 

@@ -36,8 +36,8 @@ Runner::Runner(const Network& network, Size size) : size_(size), plan_(std::make
   for (std::size_t i = 0; i < layers.size(); ++i) {
     const bool last = i + 1 == layers.size();
     void* output = last ? static_cast<void*>(plan_->output.data()) : plan_->buffers[1 - i % 2].get();
-    plan_->steps.emplace_back(layers[i], network.weight_cache(), grids[i],
-                              plan_->buffers[i % 2].get(), output, last);
+    plan_->steps.emplace_back(layers[i], network.weight_cache(), grids[i], plan_->buffers[i % 2].get(),
+                              output, last);
   }
 }
 

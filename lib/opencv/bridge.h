@@ -8,7 +8,7 @@
 // The parts of the module.
 namespace facekit::opencv {
 
-Spotter haar(const std::string& xml, float& window);
+Spotter haar(const std::string& xml, float step, float& window);
 Spotter yunet(std::string_view onnx);
 std::function<std::vector<float>(const Image&)> network(std::string_view onnx, const OnnxInput& input);
 

@@ -16,13 +16,14 @@ struct OnnxInput {
 };
 
 /// Finds faces whose height in the given picture is between the two limits.
-using Spotter = std::function<std::vector<Detection>(const Image& picture, float least, float most, float min_score)>;
+using Spotter =
+    std::function<std::vector<Detection>(const Image& picture, float least, float most, float min_score)>;
 
 /// What runs on OpenCV. It is a library of its own, since loading OpenCV takes longer than all the
 /// rest of a start. Each function's result serves one thread at a time, and may use OpenCV's pool.
 struct OpenCvModule {
   /// `window` becomes the least height that the cascade sees.
-  Spotter (*haar)(const std::string& xml, float& window);
+  Spotter (*haar)(const std::string& xml, float step, float& window);
   Spotter (*yunet)(std::string_view onnx);
   std::function<std::vector<float>(const Image&)> (*network)(std::string_view onnx, const OnnxInput& input);
 };

@@ -11,7 +11,8 @@ constexpr const char* kCannotRun = "this ONNX network cannot be run";
 constexpr std::array kYunetStrides{8, 16, 32};
 
 cv::dnn::Net read_net(std::string_view onnx) {
-  return explained("it is not an ONNX file that can be read", [&] { return cv::dnn::readNetFromONNX(onnx.data(), onnx.size()); });
+  return explained("it is not an ONNX file that can be read",
+                   [&] { return cv::dnn::readNetFromONNX(onnx.data(), onnx.size()); });
 }
 
 cv::Mat to_colour(const Image& image, cv::ColorConversionCodes conversion) {
@@ -25,23 +26,28 @@ cv::Mat to_colour(const Image& image, cv::ColorConversionCodes conversion) {
 }
 
 /// `maps` are the class, object, box and landmark outputs of one stride.
-void decode_yunet(std::span<const cv::Mat> maps, int stride, cv::Size size, float min_score, std::vector<Detection>& found) {
+void decode_yunet(std::span<const cv::Mat> maps, int stride, cv::Size size, float min_score,
+                  std::vector<Detection>& found) {
   const auto cells = static_cast<std::size_t>(size.area() / stride / stride);
-  if (maps[0].total() != cells || maps[1].total() != cells || maps[2].total() != 4 * cells || maps[3].total() != 10 * cells) {
+  if (maps[0].total() != cells || maps[1].total() != cells || maps[2].total() != 4 * cells ||
+      maps[3].total() != 10 * cells) {
     throw Error("its outputs are not YuNet's");
   }
   const auto unit = static_cast<float>(stride);
   for (std::size_t i = 0; i < cells; ++i) {
-    const float score = std::sqrt(std::clamp(maps[0].ptr<float>()[i], 0.F, 1.F) * std::clamp(maps[1].ptr<float>()[i], 0.F, 1.F));
+    const float score = std::sqrt(std::clamp(maps[0].ptr<float>()[i], 0.F, 1.F) *
+                                  std::clamp(maps[1].ptr<float>()[i], 0.F, 1.F));
     if (score >= min_score) {
       const auto [row, column] = std::div(static_cast<int>(i), size.width / stride);
-      const auto point = [cell = Point{static_cast<float>(column), static_cast<float>(row)}, unit](const float* xy) { return (cell + Point{xy[0], xy[1]}) * unit; };
+      const auto point = [cell = Point{static_cast<float>(column), static_cast<float>(row)},
+                          unit](const float* xy) { return (cell + Point{xy[0], xy[1]}) * unit; };
       const float* box = maps[2].ptr<float>() + 4 * i;
       Landmarks landmarks;
       for (std::size_t k = 0; k < landmarks.size(); ++k) {
         landmarks[k] = point(maps[3].ptr<float>() + 10 * i + 2 * k);
       }
-      found.push_back({Box::around(point(box), std::exp(box[2]) * unit, std::exp(box[3]) * unit), score, landmarks});
+      found.push_back(
+          {Box::around(point(box), std::exp(box[2]) * unit, std::exp(box[3]) * unit), score, landmarks});
     }
   }
 }
@@ -68,7 +74,9 @@ std::vector<Detection> run_yunet(cv::dnn::Net& net, const Image& picture, float 
 }
 
 cv::Mat input_blob(const Image& chip, const OnnxInput& input) {
-  cv::Mat pixels = input.channels == "grey" ? as_mat(chip.planes[0]) : to_colour(chip, input.channels == "rgb" ? cv::COLOR_YCrCb2RGB : cv::COLOR_YCrCb2BGR);
+  cv::Mat pixels = input.channels == "grey"
+                       ? as_mat(chip.planes[0])
+                       : to_colour(chip, input.channels == "rgb" ? cv::COLOR_YCrCb2RGB : cv::COLOR_YCrCb2BGR);
   std::vector<cv::Mat> planes;
   cv::split(pixels, planes);
   for (std::size_t c = 0; c < planes.size(); ++c) {
@@ -77,7 +85,8 @@ cv::Mat input_blob(const Image& chip, const OnnxInput& input) {
   }
   cv::Mat values;
   cv::merge(planes, values);
-  return input.channels_last ? values.reshape(1, {1, values.rows, values.cols, values.channels()}) : cv::dnn::blobFromImage(values);
+  return input.channels_last ? values.reshape(1, {1, values.rows, values.cols, values.channels()})
+                             : cv::dnn::blobFromImage(values);
 }
 
 }  // namespace
@@ -88,7 +97,9 @@ Spotter yunet(std::string_view onnx) {
   run_yunet((*nets)[0], Image({96, 96}), 1);
   return [nets](const Image& picture, float least, float most, float min_score) {
     auto found = run_yunet((*nets)[picture.size().width > 128 ? 1 : 0], picture, std::max(min_score, 0.01F));
-    std::erase_if(found, [&](const Detection& face) { return !(face.box.height >= 0.85F * least && face.box.height <= most); });
+    std::erase_if(found, [&](const Detection& face) {
+      return !(face.box.height >= 0.85F * least && face.box.height <= most);
+    });
     return found;
   };
 }

@@ -8,7 +8,9 @@ namespace facekit {
 namespace {
 
 void write_moment(JsonWriter& json, const Stamp& stamp) {
-  json.key("frame").integer(static_cast<std::int64_t>(stamp.frame));
+  if (stamp.frame) {
+    json.key("frame").integer(static_cast<std::int64_t>(*stamp.frame));
+  }
   if (stamp.pts) {
     json.key("pts").integer(stamp.pts->count());
   }
@@ -36,7 +38,9 @@ void write_head(JsonWriter& json, const char* type, const std::string& source, c
 void write_view(JsonWriter& json, const Face& face) {
   json.key("box").open('{').key("x").number(face.box.x, 1).key("y").number(face.box.y, 1);
   // Rounding the far edges, not the sides, keeps a box inside its frame.
-  const auto side = [](float from, float to) { return (std::round(to * 10.0) - std::round(from * 10.0)) / 10; };
+  const auto side = [](float from, float to) {
+    return (std::round(to * 10.0) - std::round(from * 10.0)) / 10;
+  };
   json.key("width").number(side(face.box.x, face.box.right()), 1);
   json.key("height").number(side(face.box.y, face.box.bottom()), 1).close('}');
   json.key("score").number(face.score, 4);
@@ -95,6 +99,9 @@ void write_summary(JsonWriter& json, const Visit& visit) {
   write_stamp(json.close('}').key("best").open('{'), visit.best);
   write_view(json, visit.best_face);
   json.close('}');
+  if (!visit.snapshot.empty()) {
+    json.key("snapshot").text(visit.snapshot);
+  }
 }
 
 }  // namespace

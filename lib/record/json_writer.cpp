@@ -63,7 +63,8 @@ JsonWriter& JsonWriter::number(double value, int decimals) {
   }
   std::array<char, 330> digits;
   // Adding zero drops the sign of a negative zero.
-  out_.append(digits.data(), std::to_chars(digits.begin(), digits.end(), rounded + 0.0, std::chars_format::fixed).ptr);
+  out_.append(digits.data(),
+              std::to_chars(digits.begin(), digits.end(), rounded + 0.0, std::chars_format::fixed).ptr);
   return *this;
 }
 

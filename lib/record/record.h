@@ -11,7 +11,7 @@ using UtcTime = std::chrono::sys_time<Time>;
 
 /// Which frame a record is about.
 struct Stamp {
-  std::uint64_t frame = 0;
+  std::optional<std::uint64_t> frame;
   std::optional<Time> pts;
   std::optional<Time> running_time;
   std::optional<UtcTime> utc;
@@ -37,6 +37,7 @@ struct Visit {
   std::vector<Attribute> attributes;
   Stamp best;
   Face best_face;  ///< without chips and vectors
+  std::string snapshot;
 };
 
 struct TrackRecord {

@@ -5,8 +5,6 @@
 namespace facekit {
 namespace {
 
-float merit(const Face& face) { return face.quality.value_or(face.score); }
-
 void put(std::vector<Attribute>& attributes, const Attribute& attribute) {
   const auto found = std::ranges::find(attributes, attribute.name, &Attribute::name);
   (found == attributes.end() ? attributes.emplace_back() : *found) = attribute;
@@ -16,13 +14,14 @@ void put(std::vector<Attribute>& attributes, const Attribute& attribute) {
 
 void VisitLog::add(Open& open, const Face& face, const Stamp& stamp) {
   Visit& visit = open.visit;
-  if (visit.frames++ == 0 || merit(face) > merit(visit.best_face)) {
+  if (visit.frames++ == 0 || face.merit() > visit.best_face.merit()) {
     visit.best = stamp;
     visit.best_face = {face.id, face.box, face.score, face.landmarks, face.quality, face.pose};
   }
   visit.last = stamp;
   visit.duration = face.dwell.value_or(Time{});
   visit.zones = face.zones;
+  visit.snapshot = face.snapshot;
   for (const Attribute& attribute : face.attributes) {
     put(visit.attributes, attribute);
     if (attribute.live) {

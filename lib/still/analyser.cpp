@@ -2,22 +2,26 @@
 
 namespace facekit {
 
-StillAnalyser::StillAnalyser(StillSettings settings) {
+StillAnalyser::StillAnalyser(StillSettings settings) : aligned_(settings.aligned) {
   settings.finder.tracking = false;
-  if (!settings.cropped) {
+  if (!settings.cropped && !aligned_) {
     finder_ = std::make_unique<Finder>(settings.finder, stats_, [] { return 0; });
   }
   for (const auto& model : settings.models) {
     attributers_.emplace_back().configure({model});
     merge(settings.descriptors, attributers_.back().descriptors());
   }
-  aligner_.configure({.min_quality = 0, .chips = chips_of(settings.descriptors)});
+  aligner_.configure({.min_quality = 0, .chips = chips_of(settings.descriptors), .refine = !aligned_});
   describer_.configure(settings.descriptors);
 }
 
 FrameFaces StillAnalyser::find(const ImageView& image) {
-  FrameFaces frame = finder_ ? finder_->find(image, {})
-                             : FrameFaces{.size = image.size, .faces = {{0, Box::of(image.size), 1}}, .stats = stats_};
+  FrameFaces frame =
+      finder_ ? finder_->find(image, {})
+              : FrameFaces{.size = image.size, .faces = {{0, Box::of(image.size), 1}}, .stats = stats_};
+  if (aligned_) {  // chips then fill the picture
+    frame.faces[0].landmarks = typical_landmarks(Box::of(image.size).scaled(1.3F));
+  }
   FaceId id = 0;
   for (Face& face : frame.faces) {
     face.id = ++id;

@@ -10,6 +10,7 @@ namespace facekit {
 struct StillSettings {
   FinderSettings finder;
   bool cropped = false;             ///< each picture is one face already
+  bool aligned = false;  ///< and all are aligned alike, so they are described as they are
   std::vector<std::string> models;  ///< attribute models, applied in turn
   Descriptors descriptors;          ///< to compute besides those that the models need
 };
@@ -26,6 +27,7 @@ class StillAnalyser {
 
  private:
   std::shared_ptr<Stats> stats_ = std::make_shared<Stats>();
+  bool aligned_;
   std::unique_ptr<Finder> finder_;
   Aligner aligner_;
   Describer describer_;

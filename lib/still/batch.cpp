@@ -13,7 +13,8 @@ namespace {
 void keep_main_face(FrameFaces& frame) {
   const Box all = Box::of(frame.size);
   const auto prominence = [&](const Face& face) {
-    return face.score * face.box.height / (length(face.box.centre() - all.centre()) + (all.width + all.height) / 8);
+    return face.score * face.box.height /
+           (length(face.box.centre() - all.centre()) + (all.width + all.height) / 8);
   };
   if (frame.faces.size() > 1) {
     frame.faces = {std::ranges::max(frame.faces, {}, prominence)};
@@ -38,8 +39,8 @@ Outcome analyse_file(const std::filesystem::path& file, StillAnalyser& analyser,
 
 }  // namespace
 
-void analyse_files(const std::vector<std::filesystem::path>& files, const StillSettings& settings, Subjects subjects,
-                   const std::function<void(std::size_t, Outcome)>& deliver) {
+void analyse_files(const std::vector<std::filesystem::path>& files, const StillSettings& settings,
+                   Subjects subjects, const std::function<void(std::size_t, Outcome)>& deliver) {
   std::vector<std::optional<StillAnalyser>> analysers(worker_count());
   analysers[0].emplace(settings);  // a bad model is an error even with no files
   std::mutex mutex;                // guards the next two, and `deliver`

@@ -17,7 +17,7 @@ enum class Subjects {
 };
 
 /// Analyses the files on all cores. `deliver` is called in the files' order, one call at a time.
-void analyse_files(const std::vector<std::filesystem::path>& files, const StillSettings& settings, Subjects subjects,
-                   const std::function<void(std::size_t index, Outcome outcome)>& deliver);
+void analyse_files(const std::vector<std::filesystem::path>& files, const StillSettings& settings,
+                   Subjects subjects, const std::function<void(std::size_t index, Outcome outcome)>& deliver);
 
 }  // namespace facekit

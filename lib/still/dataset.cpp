@@ -9,7 +9,8 @@
 namespace facekit {
 namespace {
 
-std::pair<Rows, Targets> targets_among(const LabelTable& table, const Rows& rows, const std::string& attribute) {
+std::pair<Rows, Targets> targets_among(const LabelTable& table, const Rows& rows,
+                                       const std::string& attribute) {
   const auto all = table.column(attribute);
   Rows labelled;
   std::vector<std::string> cells;
@@ -31,7 +32,8 @@ std::pair<Rows, Targets> targets_among(const LabelTable& table, const Rows& rows
 
 LabelTable Dataset::read_labels(const std::filesystem::path& path) {
   std::error_code unread;  // reading the file reports the cause
-  return is_directory(path, unread) ? LabelTable::from_folder(path, pictures_in(path)) : LabelTable::from_csv(path);
+  return is_directory(path, unread) ? LabelTable::from_folder(path, pictures_in(path))
+                                    : LabelTable::from_csv(path);
 }
 
 /// In the order of the files' names, so that the table's order changes nothing. A picture that is
@@ -48,7 +50,8 @@ Rows Dataset::choose_rows(const std::vector<std::string>& attributes) {
     }
     const std::size_t first = chosen.emplace(rows[row].file, row).first->second;
     if (std::ranges::any_of(columns, [&](const auto& cells) { return cells[row] != cells[first]; })) {
-      throw Error(in_quotes(rows[row].file.string()) + " has other labels in " + rows[row].place + " than in " + rows[first].place);
+      throw Error(in_quotes(rows[row].file.string()) + " has other labels in " + rows[row].place +
+                  " than in " + rows[first].place);
     }
   }
   Rows result(chosen.size());
@@ -56,7 +59,9 @@ Rows Dataset::choose_rows(const std::vector<std::string>& attributes) {
   return result;
 }
 
-Dataset::Dataset(LabelTable table, const std::vector<std::string>& attributes, const DatasetSettings& settings) : table_(std::move(table)) {
+Dataset::Dataset(LabelTable table, const std::vector<std::string>& attributes,
+                 const DatasetSettings& settings)
+    : table_(std::move(table)) {
   Rows wanted = choose_rows(attributes);
   for (const auto& attribute : attributes) {
     if (!settings.any_labels) {
@@ -84,7 +89,9 @@ Dataset::Dataset(LabelTable table, const std::vector<std::string>& attributes, c
   });
 }
 
-std::pair<Rows, Targets> Dataset::targets(const std::string& attribute) const { return targets_among(table_, rows_, attribute); }
+std::pair<Rows, Targets> Dataset::targets(const std::string& attribute) const {
+  return targets_among(table_, rows_, attribute);
+}
 
 std::vector<int> Dataset::groups(const std::string& name) const {
   std::map<std::string, int> firsts;

@@ -15,8 +15,8 @@ namespace fs = std::filesystem;
 constexpr std::uintmax_t kMaxFileBytes = std::uintmax_t{1} << 30;
 
 bool is_picture(const fs::path& path) {
-  constexpr std::array kExtensions{".bmp", ".jfif", ".jp2", ".jpe", ".jpeg", ".jpg", ".pbm",
-                                   ".pgm", ".png",  ".pnm", ".ppm", ".tif",  ".tiff", ".webp",
+  constexpr std::array kExtensions{".bmp", ".jfif", ".jp2", ".jpe", ".jpeg", ".jpg", ".pbm", ".pgm", ".png",
+                                   ".pnm", ".ppm", ".tif", ".tiff", ".webp",
                                    // Not decoded, but named in an error rather than passed over.
                                    ".avif", ".gif", ".heic", ".heif"};
   return std::ranges::count(kExtensions, lowered(path.extension().string())) > 0;

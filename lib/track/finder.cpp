@@ -1,6 +1,8 @@
 #include "track/finder.h"
 
 #include "core/error.h"
+#include "image/resample.h"
+#include "image/tone.h"
 
 namespace facekit {
 namespace {
@@ -12,6 +14,13 @@ constexpr Time kSweepInterval = 5s;
 constexpr Time kLateScanInterval = 1s;
 constexpr Time kLateFollowInterval = 200ms;
 constexpr float kSmallestDefault = 16;
+constexpr float kSuspicion = 0.03F;
+
+float deviation_of(const ImageView& image) {
+  Image small({128, 128});
+  resample(image, Affine::onto(small.size(), Box::of(image.size)), small);
+  return moments(small.planes[0]).deviation;
+}
 
 }  // namespace
 
@@ -42,32 +51,40 @@ void Finder::reset() {
 }
 
 float Finder::min_size(Size frame, bool exhaustive) const {
-  const float usual = settings_.min_size > 0
-                          ? static_cast<float>(std::max(settings_.min_size, kSmallestMinSize))
-                          : std::max(kSmallestDefault, static_cast<float>(std::min(frame.width, frame.height)) / 36);
+  const float usual =
+      settings_.min_size > 0
+          ? static_cast<float>(std::max(settings_.min_size, kSmallestMinSize))
+          : std::max(kSmallestDefault, static_cast<float>(std::min(frame.width, frame.height)) / 36);
   return exhaustive ? std::min(usual, kSmallestDefault) : usual;
 }
 
-std::vector<Detection> Finder::scan(const ImageView& image, const Search& search) {
+std::vector<Detection> Finder::scan(const ImageView& image, const Search& search, FrameFaces& frame) {
   stats_->add(search.where != nullptr ? Stats::kPartialScans : Stats::kFullScans);
-  auto found = detector_->scan(image, search);
-  std::erase_if(found, [&](const Detection& d) { return !zones_.admit(d.box.centre()); });
+  const Search thorough{
+      .min_size = search.min_size, .min_score = std::min(search.min_score, kSuspicion), .thorough = true};
+  auto found = detector_->scan(image, frame.exhaustive ? thorough : search);
+  if (frame.exhaustive) {
+    std::ranges::transform(found, std::back_inserter(frame.suspects), &Detection::box);
+    keep_distinct(found, search.known);
+  }
+  std::erase_if(
+      found, [&](const Detection& d) { return d.score < search.min_score || !zones_.admit(d.box.centre()); });
   return found;
 }
 
 void Finder::find_untracked(const ImageView& image, FrameFaces& frame) {
   const Search search{min_size(image.size, frame.exhaustive), settings_.threshold};
-  for (const Detection& found : scan(image, search)) {
+  for (const Detection& found : scan(image, search, frame)) {
     Face face{new_id_(), intersection(found.box, Box::of(image.size)), found.score, found.landmarks};
     zones_.record(found.box.centre(), {}, face.zones);
     frame.faces.push_back(std::move(face));
   }
 }
 
-void Finder::discover(const ImageView& image, const std::vector<Box>& missing,
-                      const FrameFaces& frame) {
+void Finder::discover(const ImageView& image, const std::vector<Box>& missing, FrameFaces& frame) {
   const auto known = tracker_.in_view();
-  Search search{min_size(image.size, frame.exhaustive), Tracker::weak_score(settings_.threshold), nullptr, known};
+  Search search{min_size(image.size, frame.exhaustive), Tracker::weak_score(settings_.threshold), nullptr,
+                known};
   scanned_ = frame.time;
   if (frame.exhaustive || !swept_ || (!frame.late && frame.time - *swept_ >= kSweepInterval)) {
     swept_ = frame.time;
@@ -75,7 +92,7 @@ void Finder::discover(const ImageView& image, const std::vector<Box>& missing,
     if (!frame.exhaustive) {
       change_.changes(image, search.min_size);
     }
-    return tracker_.add(scan(image, search));
+    return tracker_.add(scan(image, search, frame));
   }
   Grid where = change_.changes(image, search.min_size);
   for (const Box& box : missing) {
@@ -88,7 +105,7 @@ void Finder::discover(const ImageView& image, const std::vector<Box>& missing,
     return stats_->add(Stats::kSkippedScans);
   }
   search.where = &where;
-  tracker_.add(scan(image, search));
+  tracker_.add(scan(image, search, frame));
 }
 
 void Finder::find_tracked(const ImageView& image, Time interval, FrameFaces& frame) {
@@ -135,7 +152,9 @@ FrameFaces Finder::find(const ImageView& image, const Conditions& conditions) {
                    .late = conditions.late && !conditions.exhaustive,
                    .exhaustive = conditions.exhaustive,
                    .stats = stats_};
-  if (settings_.tracking) {
+  if (settings_.min_deviation > 0 && !frame.exhaustive && deviation_of(image) < settings_.min_deviation) {
+    reset();
+  } else if (settings_.tracking) {
     find_tracked(image, conditions.tick.interval, frame);
   } else {
     find_untracked(image, frame);

@@ -16,6 +16,7 @@ struct FinderSettings {
   int min_size = 0;  ///< 0: by the frame's size
   bool tracking = true;
   std::string zones;
+  float min_deviation = 0;  ///< a frame of flatter brightness is taken to have no faces
 
   bool operator==(const FinderSettings&) const = default;
 };
@@ -38,11 +39,11 @@ class Finder {
 
  private:
   float min_size(Size frame, bool exhaustive) const;
-  std::vector<Detection> scan(const ImageView& image, const Search& search);
+  /// An exhaustive frame gains its suspects.
+  std::vector<Detection> scan(const ImageView& image, const Search& search, FrameFaces& frame);
   void find_untracked(const ImageView& image, FrameFaces& frame);
   void find_tracked(const ImageView& image, Time interval, FrameFaces& frame);
-  void discover(const ImageView& image, const std::vector<Box>& missing,
-                const FrameFaces& frame);
+  void discover(const ImageView& image, const std::vector<Box>& missing, FrameFaces& frame);
 
   FinderSettings settings_;
   std::shared_ptr<Stats> stats_;

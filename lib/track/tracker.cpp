@@ -1,5 +1,7 @@
 #include "track/tracker.h"
 
+#include "math/probability.h"
+
 namespace facekit {
 namespace {
 
@@ -26,8 +28,9 @@ void Tracker::sight(Track& track, const Detection& detection) const {
   track.last = detection;
   track.in_view = true;
   if (detection.score >= threshold_) {
+    const bool again = track.strong_sightings > 0 && track.strong == time_;
     track.strong = time_;
-    track.strong_sightings = std::min(track.strong_sightings + 1, 2);
+    track.strong_sightings = std::min(track.strong_sightings + (again ? 0 : 1), 2);
   }
 }
 
@@ -50,7 +53,11 @@ std::vector<Box> Tracker::follow(Time time, float threshold, const Follow& look)
       continue;
     }
     const Box expected = track.motion.predict(time);
-    const Detection found = look(expected);
+    Detection found = look(expected);
+    if (track.id == 0 && track.last.doubt > 0) {  // following climbs to whatever looks most like a face
+      found.doubt = track.last.doubt;
+      found.score = sigmoid(logit(found.score) - found.doubt);
+    }
     if (found.score >= (time - track.strong < kWeakTrack ? weak_score(threshold) : threshold) &&
         found.score > 0 &&
         std::ranges::none_of(taken, [&](const Box& box) { return same_face(box, found.box); })) {
@@ -69,7 +76,7 @@ void Tracker::coast(Time time) { time_ = time; }
 std::vector<Box> Tracker::in_view() const {
   std::vector<Box> boxes;
   for (const Track& track : tracks_) {
-    if (track.in_view) {
+    if (track.in_view && track.id != 0) {
       boxes.push_back(track.last.box);
     }
   }
@@ -78,7 +85,10 @@ std::vector<Box> Tracker::in_view() const {
 
 void Tracker::add(const std::vector<Detection>& detections) {
   for (const Detection& detection : detections) {
-    if (tracks_.size() < 2 * kMaxFaces) {
+    const auto watched = std::ranges::find_if(tracks_, [&](const Track& track) { return track.in_view && same_face(track.last.box, detection.box); });
+    if (watched != tracks_.end()) {
+      sight(*watched, detection.score > watched->last.score ? detection : watched->last);
+    } else if (tracks_.size() < 2 * kMaxFaces) {
       sight(tracks_.emplace_back(detection, time_), detection);
     }
   }

@@ -24,7 +24,7 @@ class Tracker {
   std::vector<Box> follow(Time time, float threshold, const Follow& look);
   /// Begins a frame without looking: the faces in view move as predicted.
   void coast(Time time);
-  /// The boxes of all that was found in this frame so far.
+  /// The boxes of the reported tracks that were found in this frame.
   std::vector<Box> in_view() const;
   void add(const std::vector<Detection>& detections);
   /// Ends the frame. With `at_once`, a face at the threshold needs no second sighting.

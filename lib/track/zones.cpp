@@ -12,11 +12,12 @@ constexpr std::size_t kMaxZones = 64;
 constexpr std::size_t kMaxCorners = 256;
 
 [[noreturn]] void reject(std::string_view zone, const std::string& fault) {
-  throw Error("zone " + in_quotes(zone) + " " + fault + "; write zones as 'door: 0,0 50%,0 50%,100%; !poster: ...'");
+  throw Error("zone " + in_quotes(zone) + " " + fault +
+              "; write zones as 'door: 0,0 50%,0 50%,100%; !poster: ...'");
 }
 
 /// As pixels and as a share of the frame, one of which is zero.
-std::pair<float, float> coordinate(std::string_view zone, std::string_view text) {
+std::pair<float, float> read_corner(std::string_view zone, std::string_view text) {
   const bool percent = text.ends_with('%');
   const auto value = parse_number(text.substr(0, text.size() - (percent ? 1 : 0)));
   if (!value || std::abs(*value) > 1e6F) {
@@ -39,8 +40,8 @@ Zones::Zone Zones::parse(std::string_view text) {
     reject(zone.name, "needs 3 to " + std::to_string(kMaxCorners) + " corners, each with an x and a y");
   }
   for (std::size_t i = 0; i < numbers.size(); i += 2) {
-    const auto x = coordinate(zone.name, numbers[i]);
-    const auto y = coordinate(zone.name, numbers[i + 1]);
+    const auto x = read_corner(zone.name, numbers[i]);
+    const auto y = read_corner(zone.name, numbers[i + 1]);
     zone.pixels.push_back({x.first, y.first});
     zone.shares.push_back({x.second, y.second});
   }

@@ -1,0 +1,64 @@
+"""Accuracy on the dev sets and the clips."""
+
+from measure import BUILD, FACEKIT, WORK, data, output, records, score, table
+
+
+def scored(task, labels, *options, folder="dev"):
+    path = WORK / "records.jsonl"
+    path.write_text(output(FACEKIT, "images", (data() / labels).parent / folder, *options))
+    return score(task, data() / labels, path)
+
+
+def stills():
+    wider = scored("detect", "wider/dev.jsonl", "--min-size", 16, "--threshold", 0.05)
+    usual = scored("detect", "wider/dev.jsonl", "--min-size", 16)
+    fairface = scored("attributes", "fairface/dev.csv")
+    rows = [
+        ["WIDER FACE", "AP at `--threshold 0.05`", wider["ap"]],
+        ["WIDER FACE", "Recall at the default threshold, %", usual["recall"]],
+        ["WIDER FACE", f"False faces there, in {usual['images']} pictures", usual["false_positives"]],
+        ["MTFL", "Median landmark error, % of the eye distance", scored("landmarks", "mtfl/dev.jsonl")["median_error_of_eye_distance"]],
+        ["FairFace", "Faces found, %", fairface["found"]],
+        ["FairFace", "Gender, %", fairface["gender"]["accuracy"]],
+        ["FairFace", "Age group, %", fairface["age"]["group_accuracy"]],
+        *(["FairFace", f"{name.title()}, balanced, %", fairface[name]["balanced"]] for name in ("smile", "beard", "moustache", "glasses")),
+        ["FG-NET", "Mean age error, years", scored("attributes", "fgnet/labels.csv", folder="images")["age"]["mae"]],
+        ["FER+", "Expression with `--cropped`, %", scored("attributes", "ferplus/dev.csv", "--cropped")["expression"]["accuracy"]],
+    ]
+    table("Pictures", ["Set", "Measure", "Result"], rows)
+
+
+def overlap(a, b):
+    a, b = a["box"], b["box"]
+    width = max(0, min(a["x"] + a["width"], b["x"] + b["width"]) - max(a["x"], b["x"]))
+    height = max(0, min(a["y"] + a["height"], b["y"] + b["height"]) - max(a["y"], b["y"]))
+    return width * height / (a["width"] * a["height"] + b["width"] * b["height"] - width * height)
+
+
+def tracking():
+    def rows():
+        for clip in sorted((data() / "clips").glob("*.m[kp]?")):
+            source = f"filesrc location={clip} ! decodebin ! facedetect2"
+            scanned, tracked = (records(f"{source} tracking={on} ! facejsonenc") for on in ("false", "true"))
+            kept = [
+                any(overlap(face, other) > 0.5 for other in ours["faces"])
+                for full, ours in zip(scanned, tracked, strict=True)
+                for face in full["faces"]
+            ]
+            ids = {face["id"] for frame in tracked for face in frame["faces"]}
+            shown = sum(bool(frame["faces"]) for frame in tracked) / len(tracked)
+            yield clip.stem, len(kept), f"{sum(kept) / len(kept):.1%}" if kept else "", len(ids), f"{shown:.1%}"
+
+    header = ["Clip", "Face-frames in full scans", "Of those, in default mode", "Ids", "Frames with a face"]
+    table("Tracking", header, rows())
+
+
+def settling():
+    files = {"Single frame": WORK / "single.jsonl", "Settled": WORK / "settled.jsonl"}
+    output(BUILD / "tests/bench-settling", data() / "fairface/dev", files["Settled"], files["Single frame"])
+    results = {name: score("attributes", data() / "fairface/dev.csv", file) for name, file in files.items()}
+    rows = (
+        [name, result["gender"]["accuracy"], result["age"]["group_accuracy"], result["glasses"]["balanced"]]
+        for name, result in results.items()
+    )
+    table("Settled attributes on degraded video", ["", "Gender, %", "Age group, %", "Glasses, balanced, %"], rows)

@@ -1,0 +1,24 @@
+"""Prints the tables of docs/performance.md and docs/accuracy.md: all, or those named as arguments."""
+
+import sys
+
+import accuracy
+import classical
+import learning
+import speed
+import streams
+
+TABLES = {
+    table.__name__: table
+    for table in (
+        speed.scan, speed.faces, speed.decoding, speed.stock, speed.growth, speed.command,
+        streams.live, streams.memory, accuracy.stills, accuracy.tracking, accuracy.settling,
+        learning.kernels, learning.classic, learning.training,
+        classical.detectors, classical.galleries, classical.recipes,
+    )
+}
+
+if not set(sys.argv[1:]) <= set(TABLES):
+    sys.exit(f"choose from: {' '.join(TABLES)}")
+for name in sys.argv[1:] or TABLES:
+    TABLES[name]()

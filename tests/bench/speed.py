@@ -1,0 +1,110 @@
+"""Time against the peer and against decoding."""
+
+import json
+import os
+import subprocess
+
+from measure import (
+    BUILD, CHAIN, FACEKIT, ONE_CORE, TOOLS, WORK, data, decoder, encode, launch, least_usage, output, records, table, usage,
+)
+
+
+def stage_times(*arguments, isa="ALL"):
+    """Microseconds and faces of each benchmark in bench-stages."""
+    command = [*ONE_CORE, BUILD / "tests/bench-stages", *arguments, "--benchmark_format=json"]
+    report = json.loads(output(*command, env=os.environ | {"DNNL_MAX_CPU_ISA": isa}))
+    return {row["name"]: (row["cpu_time"] / 1000, row.get("faces")) for row in report["benchmarks"]}
+
+
+def peer_milliseconds():
+    """FACEKIT_OPENVINO names the folder that holds OpenVINO."""
+    return float(output(*ONE_CORE, TOOLS / "time-peer", os.environ["FACEKIT_OPENVINO"]).split()[0])
+
+
+def scan():
+    def rows():
+        clips = data() / "clips"
+        for name in ("no-faces", "portrait-1080p", "three-people", "crowd-1080p", None):
+            arguments = [clips / f"{name}.mp4"] * bool(name) + ["--benchmark_filter=full-scan"]
+            peer = peer_milliseconds()
+            time, faces = stage_times(*arguments)["full-scan"]
+            avx2 = stage_times(*arguments, isa="AVX2")["full-scan"][0]
+            yield name or "Solvay", f"{faces:.0f}", f"{time / 1000:.2f}", f"{peer:.2f}", f"{1000 * peer / time:.1f}×", f"{avx2 / 1000:.2f}"
+
+    table("A full scan of 640×360", ["Frames from", "Faces", "ms", "YuNet_n, ms", "Faster by", "AVX2 alone, ms"], rows())
+
+
+def faces():
+    times = stage_times("--benchmark_filter=-full-scan")
+    table("Cost per face", ["Stage", "µs"], ([f"`{name}`", f"{time:.3g}"] for name, (time, _) in times.items()))
+
+
+def chain_cost(video, rounds=5):
+    """Frames, then ms a frame to decode and ms that the chain adds, then its megabytes. Start-up is left out."""
+    frames = len(records(f"{decoder(video)} ! facedetect2 min-size=4000 ! facejsonenc"))
+    # Both sinks take the decoder's own buffers, so neither run pays for a copy.
+    ends = "fakevideosink sync=false", f"{CHAIN} ! fakesink"
+    first = [f"{decoder(video)} ! identity eos-after=2 ! {end}" for end in ends]
+    bare, full, bare_start, full_start = least_usage(*(f"{decoder(video)} ! {end}" for end in ends), *first, rounds=rounds)
+    decoding = (bare[0] - bare_start[0]) * 1000 / (frames - 1)
+    added = (full[0] - full_start[0]) * 1000 / (frames - 1) - decoding
+    return frames, decoding, added, full[0] / bare[0] - 1
+
+
+def decoding():
+    clips = data() / "clips"
+    still = encode(
+        f"{decoder(clips / 'no-faces.mp4')} ! identity eos-after=2 ! videoscale ! video/x-raw,width=1920,height=1080"
+        " ! imagefreeze num-buffers=1500 ! video/x-raw,framerate=25/1",
+        "still-1080p",
+    )
+
+    def rows():
+        for video in (clips / "crowd-1080p.mp4", clips / "portrait-1080p.mp4", still):
+            frames, decode, added, whole = chain_cost(video, rounds=7)
+            yield video.stem, frames, f"{decode:.2f}", f"{added:.2f}", f"{added / decode:.0%}", f"{whole:.0%}"
+
+    header = ["Clip", "Frames", "Decoding, ms a frame", "Chain adds, ms", "Share", "Share of the whole process"]
+    table("The chain against decoding", header, rows())
+
+
+def stock():
+    video = data() / "clips/crowd-1080p.mp4"
+    source = f"{decoder(video)} ! identity eos-after=21"
+    stock_only = {"env": os.environ | {"GST_PLUGIN_PATH": "", "GST_REGISTRY": str(WORK / "stock.bin")}}
+    usage(launch("videotestsrc num-buffers=1 ! fakesink"), **stock_only)
+    bare = least_usage(f"{source} ! fakevideosink sync=false")[0][0]
+    times = {
+        "Stock `facedetect`, with its conversion to RGB": usage(
+            ONE_CORE + launch(f"{source} ! videoconvert ! facedetect display=false ! fakesink"), **stock_only
+        ),
+        "Ours, `tracking=false`": least_usage(f"{source} ! facedetect2 tracking=false ! fakevideosink sync=false")[0],
+        "Ours": least_usage(f"{source} ! facedetect2 ! fakevideosink sync=false")[0],
+    }
+    rows = ([name, f"{(used[0] - bare) * 50:.1f}"] for name, used in times.items())
+    table("Detectors on 20 frames of crowd-1080p, start-up included", ["Detector", "ms a frame"], rows)
+
+
+def growth():
+    def rows():
+        for width, height, count in (
+            (640, 360, 10), (1280, 720, 10), (1920, 1080, 10), (3840, 2160, 10), (1920, 1080, 1), (1920, 1080, 30), (1920, 1080, 100),
+        ):
+            maker = [BUILD / "tests/bench-scenes", width, height, count, 100]
+            with subprocess.Popen(list(map(str, maker)), stdout=subprocess.PIPE) as raw:
+                parse = f"fdsrc blocksize=1000000 ! rawvideoparse width={width} height={height} framerate=25/1"
+                video = encode(parse, "scene", stdin=raw.stdout)
+            found = len(records(f"{decoder(video)} ! {CHAIN}")[-1]["faces"])
+            yield f"{width}×{height}", found, f"{chain_cost(video, rounds=3)[2]:.2f}"
+
+    table("Growth with size and faces, all of them moving", ["Frame", "Faces", "Chain, ms a frame"], rows())
+
+
+def command():
+    def rows():
+        for folder in ("wider/dev", "fairface/dev"):
+            count = len(list((data() / folder).iterdir()))
+            seconds, megabytes = usage([*ONE_CORE, FACEKIT, "images", data() / folder])
+            yield folder, count, f"{1000 * seconds / count:.1f}", f"{megabytes:.0f}"
+
+    table("`facekit images`, decoding included", ["Folder", "Pictures", "ms a picture", "MB"], rows())

@@ -1,0 +1,129 @@
+#include <numeric>
+
+#include "detect/network_detector.h"
+#include "image/resample.h"
+#include "model/draft.h"
+#include "model/store.h"
+#include "net/blocks.h"
+#include "support/checks.h"
+#include "support/scene.h"
+
+namespace facekit::test {
+namespace {
+
+/// Activations by row, column and channel.
+struct Tensor {
+  Size size;
+  int channels = 0;
+  std::vector<float> values;
+};
+
+float convolve(const Layer& layer, const Tensor& input, int x, int y, std::size_t channel) {
+  const std::int8_t* weight = &layer.weights[channel * layer.kernel * layer.kernel * layer.inputs];
+  float sum = 0;
+  for (int tap = 0; tap < layer.kernel * layer.kernel; ++tap, weight += layer.inputs) {
+    const int u = x * layer.stride - layer.padding + tap % layer.kernel;
+    const int v = y * layer.stride - layer.padding + tap / layer.kernel;
+    if (u >= 0 && v >= 0 && u < input.size.width && v < input.size.height) {
+      const float* values =
+          &input.values[(static_cast<std::size_t>(v) * input.size.width + u) * layer.inputs];
+      sum = std::inner_product(values, values + layer.inputs, weight, sum);
+    }
+  }
+  return sum * layer.scales[channel] + layer.biases[channel];
+}
+
+/// The network in plain floats. With `bytes`, activations are rounded as the int8 path rounds them.
+std::vector<float> reference(const Network& network, const Image& image, bool bytes) {
+  Tensor input{{image.size().width / kBlockSide, image.size().height / kBlockSide}, kBlockChannels};
+  std::vector<std::uint8_t> blocks(image.planes[0].count() * 3 / 2);
+  pack_blocks(image, blocks.data());
+  input.values.assign(blocks.begin(), blocks.end());
+  Tensor before;
+  for (const Layer& layer : network.layers()) {
+    Tensor output{layer.output_size(input.size), layer.channels};
+    for (int position = 0; position < output.size.width * output.size.height; ++position) {
+      for (int c = 0; c < layer.channels; ++c) {
+        float value = convolve(layer, input, position % output.size.width, position / output.size.width, c);
+        value += layer.skip != 0 ? layer.skip * before.values[output.values.size()] : 0;
+        value = layer.relu ? std::max(value, 0.F) : value;
+        output.values.push_back(
+            bytes && &layer != &network.layers().back() ? std::nearbyint(std::min(value, 255.F)) : value);
+      }
+    }
+    before = std::exchange(input, output);
+  }
+  return input.values;
+}
+
+double relative_error(std::span<const float> found, const std::vector<float>& wanted) {
+  double error = 0;
+  double power = 0;
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    error += std::pow(found[i] - wanted[i], 2);
+    power += std::pow(wanted[i], 2);
+  }
+  return found.size() == wanted.size() ? std::sqrt(error / power) : 1;
+}
+
+Draft layer(int inputs, int channels, std::int8_t weight) {
+  return Draft::object({{"channels", channels},
+                        {"kernel", 3},
+                        {"stride", 1},
+                        {"padding", 1},
+                        {"skip", 0},
+                        {"relu", true},
+                        {"weights", std::vector<std::int8_t>(std::size_t{9} * inputs * channels, weight)},
+                        {"scales", std::vector<float>(channels, 1)},
+                        {"biases", std::vector<float>(channels, 0)}});
+}
+
+Network network_of(const std::vector<Draft>& layers) {
+  return Network(Draft::object({{"layers", Draft::list(layers)}}).node());
+}
+
+TEST(Network, ShippedOnesMatchAFloatReference) {
+  const std::vector<std::pair<Node, Size>> cases{
+      {read_model("detector")["proposer"], {112, 80}},
+      {read_model("detector")["refiner"], {48, 48}},
+      {read_model("landmarks")["network"], {48, 48}},
+      {read_model("default")["descriptors"].items()[0]["network"], {64, 64}}};
+  for (const auto& [node, size] : cases) {
+    const Network network(node);
+    const Image image = Scene(size).place(0, Box::of(size).centre(), 36).image();
+    Runner runner(network, size);
+    const auto outputs = runner.run(image);
+    EXPECT_LT(relative_error(outputs, reference(network, image, true)), 0.005);
+    EXPECT_LT(relative_error(outputs, reference(network, image, false)), 0.08);
+  }
+}
+
+TEST(Network, ExtremeProductsDoNotSaturate) {
+  Image white({16, 16});
+  for (Plane& plane : white.planes) {
+    std::fill_n(plane.row(0), plane.count(), 255);
+  }
+  const Network network = network_of({layer(kBlockChannels, 5, 63)});
+  Runner runner(network, white.size());
+  EXPECT_EQ(std::ranges::max(runner.run(white)), 255 * 63 * 9 * kBlockChannels);
+}
+
+TEST(Network, RejectsLayersThatDoNotFit) {
+  EXPECT_THAT(error_of([] { network_of({layer(kBlockChannels, 5, 64)}); }), HasSubstr("more than 7 bits"));
+  EXPECT_THAT(error_of([] { network_of({layer(kBlockChannels, 5, 1), layer(6, 5, 1)}); }),
+              HasSubstr("/layers/1/weights"));
+  EXPECT_THAT(error_of([] {
+                network_of({layer(kBlockChannels, 5, 1), layer(5, 5, 1).set("skip", 1), layer(5, 5, 1)});
+              }),
+              HasSubstr("different shapes"));
+}
+
+TEST(Network, GivesTheSameRecordsWithAvx2Alone) {
+  const Exit native = command({"images", solvay(1024)});
+  const Exit limited = execute({"env", "DNNL_MAX_CPU_ISA=AVX2", FACEKIT_COMMAND, "images", solvay(1024)});
+  EXPECT_EQ(parse_lines(native.out).at(0).at("faces").size(), kSolvayFaces);
+  EXPECT_EQ(native.out, limited.out);
+}
+
+}  // namespace
+}  // namespace facekit::test

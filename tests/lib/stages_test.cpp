@@ -1,0 +1,165 @@
+#include "align/pose.h"
+#include "align/quality.h"
+#include "image/resample.h"
+#include "model/store.h"
+#include "still/analyser.h"
+#include "support/checks.h"
+#include "support/scene.h"
+
+namespace facekit::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+FrameFaces analysed(const ImageView& image, const FinderSettings& finder = {}) {
+  StillAnalyser analyser({.finder = finder, .models = {"default"}});
+  FrameFaces frame = analyser.find(image);
+  analyser.describe(image, frame);
+  return frame;
+}
+
+TEST(Detector, FindsAFaceOfAnySizeOnce) {
+  for (float height = 18; height < 480; height *= 1.18F) {
+    const auto faces = analysed(Scene({640, 360}).place(0, {320, 180}, height).view()).faces;
+    ASSERT_EQ(faces.size(), 1) << height;
+    EXPECT_NEAR(faces[0].box.height, std::min(height, 360.F), 0.2 * height);
+  }
+}
+
+TEST(Detector, ReportsNoFaceBelowTheMinimumSize) {
+  Scene scene({640, 360});
+  scene.place(0, {100, 180}, 40).place(0, {400, 180}, 80);
+  EXPECT_EQ(analysed(scene.view()).faces.size(), 2);
+  EXPECT_EQ(analysed(scene.view(), {.min_size = 50}).faces.size(), 1);
+  EXPECT_EQ(analysed(scene.view(), {.min_size = 100}).faces.size(), 0);
+}
+
+TEST(Detector, ClipsAFaceAtTheEdge) {
+  const auto faces = analysed(Scene({320, 240}).place(0, {25, 120}, 100).view()).faces;
+  ASSERT_EQ(faces.size(), 1);
+  EXPECT_EQ(faces[0].box.x, 0);
+}
+
+TEST(Detector, APartialScanFindsWhatAFullOneDoes) {
+  const ImageView image = solvay_image(1280).view();
+  const auto detector = make_detector({});
+  for (const Detection& face : detector->scan(image, {.min_size = 24, .min_score = 0.9F})) {
+    Grid where(image.size, 8);
+    where.mark(face.box);
+    const auto found = detector->scan(image, {.min_size = 24, .where = &where});
+    EXPECT_LT(found.size(), kSolvayFaces);
+    EXPECT_TRUE(std::ranges::any_of(
+        found, [&](const Detection& other) { return overlap(other.box, face.box) > 0.6F; }));
+  }
+}
+
+TEST(Aligner, MeasuresRollAndLevelsTheChip) {
+  Scene scene({300, 300});
+  const Face level = analysed(scene.place(0, {150, 150}, 100).view()).faces.at(0);
+  const Point across{std::cos(0.35F), -std::sin(0.35F)};
+  const Affine turn = Affine{across, {-across.y, across.x}, {150, 150}}.after(Affine::shift({-150, -150}));
+  const Face tilted = analysed(scene.view().through(turn, {300, 300})).faces.at(0);
+  EXPECT_NEAR(tilted.pose->roll - level.pose->roll, 20, 4);
+  for (std::size_t i = 0; i < 5; ++i) {
+    EXPECT_LT(length(turn((*tilted.landmarks)[i]) - (*level.landmarks)[i]), 5);
+  }
+}
+
+TEST(Aligner, PoseFollowsTheNose) {
+  Landmarks landmarks = typical_landmarks({0, 0, 100, 100});
+  EXPECT_NEAR(estimate_pose(landmarks).yaw, 0, 1);
+  EXPECT_NEAR(estimate_pose(landmarks).pitch, 0, 8);
+  landmarks[2] = landmarks[2] + Point{10, -8};
+  EXPECT_GT(estimate_pose(landmarks).yaw, 20);
+  EXPECT_GT(estimate_pose(landmarks).pitch, 20);
+}
+
+TEST(Aligner, QualityFallsWithSizeAndBlur) {
+  const Image small = Scene({60, 60}).place(0, {30, 30}, 20).image();
+  Image blurred({240, 240});
+  resample(small.view(), Affine::scaling(0.25F, 0.25F), blurred);
+  const float sharp = *analysed(Scene({240, 240}).place(0, {120, 120}, 80).view()).faces.at(0).quality;
+  EXPECT_GT(sharp, 0.6F);
+  EXPECT_LT(*analysed(small.view()).faces.at(0).quality, 0.6F * sharp);
+  EXPECT_LT(*analysed(blurred.view()).faces.at(0).quality, 0.85F * sharp);
+}
+
+TEST(Aligner, CutsAgainOnlyWhenTheViewImprovesOrTimePasses) {
+  Aligner aligner;
+  aligner.configure({.refresh_interval = 500ms});
+  const auto look_at = [&](Time time, float height) {
+    Scene scene({320, 240});
+    FrameFaces frame = StillAnalyser({}).find(scene.place(0, {160, 120}, height).view());
+    frame.time = time;
+    frame.open = {1};
+    aligner.align(scene.view(), frame);
+    return frame.faces.at(0).look;
+  };
+  const auto first = look_at(0ms, 30);
+  EXPECT_EQ(look_at(100ms, 30), first);
+  const auto closer = look_at(200ms, 70);
+  EXPECT_NE(closer, first);
+  EXPECT_EQ(look_at(600ms, 30), closer);
+  EXPECT_NE(look_at(700ms, 30), closer);
+}
+
+TEST(Aligner, SkipsOrReplacesUnusableLandmarks) {
+  Scene scene({320, 240});
+  FrameFaces frame = StillAnalyser({}).find(scene.place(0, {160, 120}, 80).view());
+  const Face good = frame.faces.at(0);
+  frame.faces = {
+      {1, good.box, 1, Landmarks{{{NAN, 0}}}}, {2, good.box, 1, Landmarks{}}, {3, {5, 5, 0, 0}, 1}};
+  Aligner().align(scene.view(), frame);
+  EXPECT_LT(length(frame.faces[0].landmarks.value()[0] - (*good.landmarks)[0]), 5);
+  EXPECT_LT(length(frame.faces[1].landmarks.value()[0] - (*good.landmarks)[0]), 5);
+  EXPECT_FALSE(frame.faces[2].landmarks || frame.faces[2].look);
+}
+
+TEST(Evidence, RepeatsDoNotRaiseConfidence) {
+  Evidence evidence;
+  for (int i = 0; i < 1000; ++i) {
+    evidence.add(std::array{0.7F, 0.3F}, 1);
+  }
+  EXPECT_NEAR(evidence.probabilities()[0], 0.7F, 1e-4);
+}
+
+TEST(Evidence, AGoodLookOutweighsPoorOnes) {
+  Evidence evidence;
+  evidence.add(std::array{0.9F, 0.1F}, 0.8F);
+  for (int i = 0; i < 5; ++i) {
+    evidence.add(std::array{0.2F, 0.8F}, 0.05F);
+  }
+  EXPECT_GT(evidence.probabilities()[0], 0.75F);
+}
+
+TEST(Attributer, SettlesGenderAndKeepsSmileLive) {
+  const FrameFaces all = analysed(solvay_image(2126).view());
+  const auto attribute = [](const Face& face, const char* name) {
+    return *std::ranges::find(face.attributes, name, &Attribute::name);
+  };
+  Attributer attributer;
+  attributer.configure({});
+  for (const Face& face : all.faces) {  // one track that shows everyone in turn
+    FrameFaces frame = all;
+    frame.faces = {{.id = 1, .look = face.look, .features = face.features}};
+    frame.open = {1};
+    ASSERT_TRUE(attributer.classify(frame));
+    EXPECT_EQ(attribute(frame.faces[0], "smile").confidence, attribute(face, "smile").confidence);
+    if (face.id > 4) {
+      EXPECT_EQ(attribute(frame.faces[0], "gender").label, "male");
+    }
+  }
+}
+
+TEST(Head, AnAgeAgreesWithItsGroup) {
+  const auto model = load_model<AttributeModel>("default");
+  const Head& age = *std::ranges::find(model->heads, "age", &Head::name);
+  const Attribute split = age.answer(std::array{0.F, 0.F, 0.F, 0.4F, 0.3F, 0.3F, 0.F, 0.F, 0.F});
+  EXPECT_EQ(split.label, "20-29");
+  EXPECT_LT(split.value.value(), 29.95F);
+  const Attribute old = age.answer(std::array{0.F, 0.F, 0.F, 0.F, 0.F, 0.F, 0.25F, 0.5F, 0.25F});
+  EXPECT_EQ(std::tuple(old.label, old.confidence, old.value), std::tuple("50+", 1.F, std::optional(65.F)));
+}
+
+}  // namespace
+}  // namespace facekit::test

@@ -1,0 +1,193 @@
+#include <numbers>
+#include <set>
+
+#include "support/checks.h"
+#include "support/scene.h"
+#include "track/finder.h"
+
+namespace facekit::test {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+
+/// A Finder that watches a scene, which `stage` arranges anew for each frame.
+struct Watcher {
+  explicit Watcher(int fps, const FinderSettings& settings = {})
+      : interval(Time(1s) / fps), finder(settings, stats, [this] { return ++last_id; }) {}
+
+  template <class Stage>
+  std::vector<FrameFaces> watch(Time duration, const Stage& stage) {
+    std::vector<FrameFaces> frames;
+    for (Time passed{}; passed < duration; passed += interval) {
+      scene.clear();
+      stage(seconds(passed));
+      frames.push_back(finder.find(scene.view(), {{time += interval, interval}, late}));
+    }
+    return frames;
+  }
+
+  Scene scene{{640, 360}};
+  Time interval;
+  Time time{};
+  bool late = false;
+  FaceId last_id = 0;
+  std::shared_ptr<Stats> stats = std::make_shared<Stats>();
+  Finder finder;
+};
+
+std::set<FaceId> ids_in(const std::vector<FrameFaces>& frames) {
+  std::set<FaceId> ids;
+  for (const FrameFaces& frame : frames) {
+    for (const Face& face : frame.faces) {
+      ids.insert(face.id);
+    }
+  }
+  return ids;
+}
+
+class AtFrameRate : public testing::TestWithParam<int> {
+ protected:
+  Watcher watcher_{GetParam()};
+  Scene& scene_ = watcher_.scene;
+};
+INSTANTIATE_TEST_SUITE_P(Tracking, AtFrameRate, testing::Values(5, 12, 25, 60));
+
+TEST_P(AtFrameRate, FollowsAMovingFaceClosely) {
+  const auto frames = watcher_.watch(2s, [&](float t) { scene_.place(0, {80 + 220 * t, 180}, 60); });
+  EXPECT_THAT(ids_in(frames), ElementsAre(1));
+  for (const FrameFaces& frame : frames) {
+    ASSERT_EQ(frame.faces.size(), 1);
+    EXPECT_NEAR(frame.faces[0].box.centre().x, 80 + 220 * seconds(frame.time - watcher_.interval), 9);
+  }
+}
+
+TEST_P(AtFrameRate, FindsANewcomerWithin200Milliseconds) {
+  for (int round = 0; round < 8; ++round) {
+    watcher_.watch(3s + round * 30ms, [](float) {});
+    const Point place{40 + 75 * static_cast<float>(round), 320 - 40 * static_cast<float>(round)};
+    const auto frames = watcher_.watch(
+        201ms, [&](float) { scene_.place(round, place, 24 + 12 * static_cast<float>(round)); });
+    EXPECT_EQ(frames.back().faces.size(), 1) << round;
+  }
+}
+
+TEST_P(AtFrameRate, KeepsAnIdThroughAShortOcclusionOnly) {
+  const auto show = [&](float) { scene_.place(0, {300, 180}, 60); };
+  watcher_.watch(1s, show);
+  const auto hidden = watcher_.watch(1500ms, [](float) {});
+  EXPECT_TRUE(ids_in(hidden).empty());
+  EXPECT_THAT(hidden.back().open, ElementsAre(1));
+  EXPECT_THAT(ids_in(watcher_.watch(1s, show)), ElementsAre(1));
+  EXPECT_TRUE(watcher_.watch(4s, [](float) {}).back().open.empty());
+  EXPECT_THAT(ids_in(watcher_.watch(1s, show)), ElementsAre(2));
+}
+
+TEST(Tracking, FacesThatCrossKeepTheirIds) {
+  Watcher watcher(25);
+  const auto frames = watcher.watch(3s, [&](float t) {
+    watcher.scene.place(1, {500 - 120 * t, 170}, 50).place(0, {140 + 120 * t, 180}, 60);
+  });
+  const auto leftmost = [](const FrameFaces& frame) {
+    return std::ranges::min(frame.faces, {}, [](const Face& face) { return face.box.x; }).id;
+  };
+  ASSERT_EQ(frames.back().faces.size(), 2);
+  EXPECT_THAT(ids_in(frames), ElementsAre(1, 2));
+  EXPECT_NE(leftmost(frames.front()), leftmost(frames.back()));
+}
+
+TEST(Tracking, AStillSceneIsScannedOnlyInSlowSweeps) {
+  Watcher watcher(25);
+  const auto frames = watcher.watch(12s, [&](float) { watcher.scene.place(0, {300, 180}, 60); });
+  EXPECT_THAT(ids_in(frames), ElementsAre(1));
+  EXPECT_EQ(watcher.stats->totals[Stats::kFullScans], 3);
+  EXPECT_EQ(watcher.stats->totals[Stats::kPartialScans], 0);
+}
+
+TEST(Tracking, LateFramesCostLessAndLoseNoFace) {
+  Watcher watcher(25);
+  watcher.late = true;
+  const auto frames = watcher.watch(2s, [&](float t) { watcher.scene.place(0, {100 + 60 * t, 180}, 60); });
+  EXPECT_TRUE(std::ranges::all_of(frames, [](const FrameFaces& frame) { return frame.faces.size() == 1; }));
+  EXPECT_GE(watcher.stats->totals[Stats::kSkippedUpdates], 35);
+  EXPECT_LE(watcher.stats->totals[Stats::kPartialScans], 2);
+}
+
+TEST(Tracking, WhenOffEveryFrameIsScannedAfresh) {
+  Watcher watcher(25, {.tracking = false});
+  const auto frames = watcher.watch(200ms, [&](float) { watcher.scene.place(0, {300, 180}, 60); });
+  EXPECT_THAT(ids_in(frames), ElementsAre(1, 2, 3, 4, 5));
+  EXPECT_TRUE(frames.back().open.empty());
+  EXPECT_EQ(watcher.stats->totals[Stats::kFullScans], 5);
+}
+
+TEST(Tracker, WeakDetectionsContinueATrackButStartNone) {
+  Tracker tracker;
+  const Box box{10, 10, 40, 50};
+  Time time{};
+  const auto faces_at = [&](float score) {
+    FrameFaces frame{.size = {100, 100}};
+    tracker.follow(time += 40ms, 0.7F, [&](const Box&) { return Detection{box, score}; });
+    if (tracker.in_view().empty()) {
+      tracker.add({{box, score}});
+    }
+    tracker.report(false, {}, [] { return 1; }, frame);
+    return frame.faces.size();
+  };
+  const std::array seen{faces_at(0.5F),  faces_at(0.5F), faces_at(0.75F),
+                        faces_at(0.75F), faces_at(0.3F), faces_at(0.3F)};
+  EXPECT_THAT(seen, ElementsAre(0, 0, 0, 1, 1, 1));
+}
+
+TEST(Motion, SteadiesAJitteringBox) {
+  std::mt19937 random(1);
+  std::normal_distribution<float> noise(0, 2);
+  Motion motion({100, 100, 80, 100}, {});
+  float raw = 0;
+  float steadied = 0;
+  for (int frame = 1; frame < 200; ++frame) {
+    const float before = motion.box().x;
+    const float jitter = noise(random);
+    motion.correct({100 + jitter, 100, 80, 100}, frame * 40ms);
+    raw += std::abs(jitter) * std::numbers::sqrt2_v<float>;
+    steadied += std::abs(motion.box().x - before);
+  }
+  EXPECT_LT(steadied, raw / 3);
+}
+
+TEST(StreamClock, RisesWhateverTheTimestampsDo) {
+  StreamClock clock;
+  const Time start = clock.tick(5s, 40ms).time;
+  EXPECT_EQ(clock.tick(5100ms, 40ms).time - start, 100ms);
+  EXPECT_EQ(clock.tick(5100ms, 40ms).time - start, 140ms);
+  const auto restart = clock.tick(0s, 40ms);
+  EXPECT_TRUE(restart.restarted);
+  EXPECT_EQ(restart.time - start, 180ms);
+  EXPECT_EQ(clock.tick(std::nullopt, 40ms).time - start, 220ms);
+}
+
+TEST(Zones, DecideWhoCountsAndTimeEachStay) {
+  Watcher watcher(25, {.zones = "left: 0,0 50%,0 50%,100% 0,100%; right = 320,0 640,0 640,360 320,360;"
+                                "!poster: 0,0 100%,0 100%,120 0,120"});
+  const auto frames = watcher.watch(
+      3s, [&](float t) { watcher.scene.place(0, {220 + 100 * t, 250}, 60).place(1, {300, 60}, 50); });
+  EXPECT_THAT(ids_in(frames), ElementsAre(1));
+  const auto& stays = frames.back().faces.at(0).zones;
+  ASSERT_EQ(stays.size(), 2);
+  EXPECT_EQ(std::tuple(stays[0].name, stays[0].inside, stays[1].name, stays[1].inside),
+            std::tuple("left", false, "right", true));
+  EXPECT_NEAR(seconds(stays[0].dwell), 1, 0.1);
+  EXPECT_NEAR(seconds(stays[1].dwell), 2, 0.1);
+}
+
+TEST(Zones, FaultsAreNamed) {
+  const auto fault = [](const char* text) { return error_of([&] { return Zones(text); }); };
+  EXPECT_THAT(fault("0,0 9,0 9,9"), HasSubstr("has no name"));
+  EXPECT_THAT(fault("a: 0,0 9,0"), HasSubstr("zone 'a' needs 3"));
+  EXPECT_THAT(fault("a: 0,0 9,0 9,nan"), HasSubstr("'nan' where a coordinate belongs"));
+  EXPECT_THAT(fault("a: 0,0 0.5,0 0.5,1"), HasSubstr("takes a % sign"));
+  EXPECT_THAT(fault("a: 0,0 9,0 9,9; a: 0,0 9,0 9,9"), HasSubstr("named twice"));
+}
+
+}  // namespace
+}  // namespace facekit::test

@@ -1,0 +1,103 @@
+test_include = include_directories('.')
+test_args = [
+  '-DFACEKIT_SOURCE_ROOT="@0@"'.format(meson.project_source_root()),
+  '-DFACEKIT_COMMAND="@0@"'.format(command.full_path()),
+]
+# Test code compiles in a third of the time unoptimised; what it calls is optimised anyway.
+quick = ['optimization=0']
+
+# The references are timed against the fast paths, so they are optimised as those are.
+references = declare_dependency(link_with: static_library('references', 'support/references.cpp', dependencies: facekit))
+
+support_needs = [gstfacekit, offline, highway, libsvm, references, recording, recording_needs, analytics, rtsp_server]
+foreach name : ['gstreamer-check-1.0', 'gstreamer-rtp-1.0']
+  support_needs += dependency(name, include_type: 'system')
+endforeach
+support = declare_dependency(
+  link_with: static_library(
+    'support',
+    files('support/camera.cpp', 'support/files.cpp', 'support/harness.cpp', 'support/pipeline.cpp', 'support/portraits.cpp', 'support/process.cpp', 'support/scene.cpp'),
+    cpp_args: test_args,
+    dependencies: support_needs,
+    override_options: quick,
+  ),
+  compile_args: test_args,
+  dependencies: support_needs,
+  include_directories: test_include,
+)
+
+test_env = environment({
+  'GST_PLUGIN_PATH': plugin_build_dir,
+  'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
+  'G_DEBUG': 'fatal-criticals',
+})
+test_env.prepend('PATH', gst_build_dir)
+test_env.prepend('GI_TYPELIB_PATH', gst_build_dir)
+test_env.prepend('LD_LIBRARY_PATH', gst_build_dir)
+gtest = [dependency('gtest', include_type: 'system'), dependency('gmock', include_type: 'system')]
+suites = {
+  'lib': files(
+    'lib/classify_test.cpp',
+    'lib/features_test.cpp',
+    'lib/image_test.cpp',
+    'lib/learn_test.cpp',
+    'lib/math_test.cpp',
+    'lib/methods_test.cpp',
+    'lib/model_test.cpp',
+    'lib/network_test.cpp',
+    'lib/record_test.cpp',
+    'lib/stages_test.cpp',
+    'lib/track_test.cpp',
+  ),
+  'elements': files(
+    'elements/analytics_test.cpp',
+    'elements/c_reader.c',
+    'elements/facedetect_test.cpp',
+    'elements/facedraw_test.cpp',
+    'elements/facejsonenc_test.cpp',
+    'elements/faceredact_test.cpp',
+    'elements/meta_test.cpp',
+    'elements/stages_test.cpp',
+    'elements/stored_test.cpp',
+    'elements/threads_test.cpp',
+  ),
+  'pipelines': files(
+    'pipelines/accuracy_test.cpp',
+    'pipelines/analyse_test.cpp',
+    'pipelines/command_test.cpp',
+    'pipelines/consumers_test.cpp',
+    'pipelines/enroll_test.cpp',
+    'pipelines/methods_test.cpp',
+    'pipelines/training_test.cpp',
+  ),
+  'live': files(
+    'pipelines/mqtt_test.cpp',
+    'pipelines/onvif_test.cpp',
+    'pipelines/recording_test.cpp',
+    'pipelines/rtsp_test.cpp',
+  ),
+}
+foreach name, sources : suites
+  test(
+    name,
+    executable('test-' + name, sources, 'support/main.cpp', dependencies: [support, gtest], override_options: quick),
+    depends: [command, opencv_module, plugins],
+    env: test_env,
+    # Cameras run in real time, so those tests get the cores to themselves.
+    is_parallel: name != 'live',
+    protocol: 'gtest',
+    timeout: 900,
+  )
+endforeach
+
+google_benchmark = dependency('benchmark', include_type: 'system')
+bench_needs = {
+  'methods': google_benchmark,
+  'scenes': [],
+  'serve': [],
+  'settling': opencv,
+  'stages': google_benchmark,
+}
+foreach name, needs : bench_needs
+  executable('bench-' + name, 'bench' / name + '.cpp', dependencies: [support, needs])
+endforeach

@@ -1,0 +1,130 @@
+#include "core/text.h"
+#include "support/camera.h"
+#include "support/checks.h"
+#include "support/harness.h"
+#include "support/process.h"
+
+namespace facekit::test {
+namespace {
+
+/// Debian's mosquitto on loopback, with a login, and a subscriber to all topics.
+class Mqtt : public testing::Test {
+ protected:
+  void start_broker(const std::string& more_settings = {},
+                    const std::vector<std::string>& client_options = {}) {
+    execute({"mosquitto_passwd", "-c", "-b", scratch_ / "passwords", "me", "p@ss"});
+    const std::string settings = "listener " + port_ + " 127.0.0.1\nuser root\nlog_type all\npassword_file " +
+                                 scratch_ / "passwords\n" + more_settings;
+    broker_.emplace(
+        std::vector<std::string>{"/usr/sbin/mosquitto", "-c", scratch_.write("mosquitto.conf", settings)});
+    ASSERT_TRUE(eventually([&] { return broker_->output().find(" running") != std::string::npos; }))
+        << broker_->output();
+    auto arguments = split("mosquitto_sub -h 127.0.0.1 -u me -P p@ss -t # -q 1 -v -p " + port_, " ");
+    arguments.insert(arguments.end(), client_options.begin(), client_options.end());
+    subscriber_.emplace(arguments);
+    ASSERT_TRUE(eventually([&] { return broker_->output().find("SUBACK") != std::string::npos; }))
+        << subscriber_->output();
+  }
+
+  std::string uri(const std::string& scheme = "mqtt", const std::string& password = "p%40ss") const {
+    return scheme + "://me:" + password + "@127.0.0.1:" + port_;
+  }
+  std::ptrdiff_t received(const std::string& text) const {
+    return std::ranges::count_if(split(subscriber_->output(), "\n"),
+                                 [&](const auto& line) { return line.find(text) != std::string::npos; });
+  }
+  static guint64 count(GstElement* sink, const char* name) {
+    guint64 value = 0;
+    g_object_get(sink, name, &value, nullptr);
+    return value;
+  }
+
+  Scratch scratch_;
+  std::string port_ = std::to_string(free_port());
+  std::optional<Process> broker_;
+  std::optional<Process> subscriber_;
+};
+
+TEST_F(Mqtt, PublishesTrackEventsFromVideoOrFromText) {
+  start_broker();
+  for (const std::string middle : {"", " ! facejsonenc"}) {
+    Pipeline pipeline(solvay_video(1024, 3) + kChain + middle +
+                      " ! facemqttsink name=sink topic=door/faces uri=" + uri());
+    EXPECT_EQ(pipeline.run().error, "");
+    EXPECT_EQ(count(pipeline.element("sink"), "published"), 2 * kSolvayFaces);
+  }
+  ASSERT_TRUE(eventually([&] { return received("door/faces/availability offline") == 2; }));
+  EXPECT_EQ(received("door/faces/availability online"), 2);
+  EXPECT_EQ(received(R"(door/faces {"schema":"facekit/1","type":"track_end")"), 2 * kSolvayFaces);
+  EXPECT_EQ(received(R"("type":"frame")"), 0);
+}
+
+TEST_F(Mqtt, RidesOutADeadBrokerAndCountsWhatItDrops) {
+  start_broker();
+  const Still still("videotestsrc num-buffers=1 ! video/x-raw,format=I420");
+  const Harness harness("facedetect2 ! facemqttsink name=sink records=frames queue-size=30 uri=" + uri(),
+                        still.caps);
+  GstElement* sink = harness.element("sink");
+  int pushed = 0;
+  const auto push = [&](int frames) {
+    for (const int last = pushed + frames; pushed < last; ++pushed) {
+      ASSERT_EQ(gst_harness_push(harness.get(), still.frame(pushed).release()), GST_FLOW_OK);
+    }
+  };
+  push(10);
+  ASSERT_TRUE(eventually([&] { return count(sink, "published") == 10; }));
+  broker_->end(SIGKILL);
+  push(200);
+  EXPECT_GE(count(sink, "dropped"), 150);
+  start_broker();
+  EXPECT_TRUE(eventually([&] { return count(sink, "published") + count(sink, "dropped") == 210; }));
+  EXPECT_GE(count(sink, "published"), 40);
+  EXPECT_TRUE(eventually([&] { return received("facekit/availability online") == 1; }));
+  EXPECT_EQ(harness.error(), "");
+}
+
+TEST_F(Mqtt, TlsTrustsOnlyTheGivenAuthority) {
+  const std::string certificate = scratch_ / "cert.pem";
+  execute(
+      split("openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=127.0.0.1 -addext "
+            "subjectAltName=IP:127.0.0.1 -keyout " +
+                scratch_ / "key.pem -out " + certificate,
+            " "));
+  start_broker("certfile " + certificate + "\nkeyfile " + scratch_ / "key.pem\n", {"--cafile", certificate});
+  const auto run = [&](const std::string& properties) {
+    Pipeline pipeline(
+        "videotestsrc is-live=true num-buffers=20 ! facedetect2 ! facemqttsink name=sink records=frames " +
+        properties);
+    pipeline.run();
+    return std::pair(count(pipeline.element("sink"), "published"), joined(pipeline.warnings));
+  };
+  EXPECT_EQ(run("uri=" + uri("mqtts") + " ca-file=" + certificate), std::pair(guint64{20}, std::string()));
+  EXPECT_THAT(run("uri=" + uri("mqtts")),
+              testing::Pair(0, HasSubstr("no connection to the broker at 127.0.0.1")));
+  EXPECT_THAT(
+      run("uri=" + uri("mqtts", "wrong") + " ca-file=" + certificate),
+      testing::Pair(0, testing::AllOf(HasSubstr("not authorised"), testing::Not(HasSubstr("wrong")))));
+}
+
+TEST_F(Mqtt, SettingsThatCannotWorkAreErrors) {
+  const auto fault = [](const std::string& properties) {
+    return Pipeline("videotestsrc ! facedetect2 ! facemqttsink " + properties).run().error;
+  };
+  EXPECT_THAT(fault(""), HasSubstr("set uri to mqtt://"));
+  EXPECT_THAT(fault("topic=a/# uri=" + uri()), HasSubstr("no + or #"));
+  EXPECT_THAT(fault("ca-file=none.pem uri=" + uri("mqtts")), HasSubstr("cannot read 'none.pem'"));
+  EXPECT_THAT(fault("ca-file=none.pem uri=" + uri()), HasSubstr("need an mqtts://"));
+}
+
+TEST_F(Mqtt, TheScriptPublishesACameraAndItsDeathIsAnnounced) {
+  start_broker();
+  const Camera camera(panning_stream("h264", 100), "admin:secret");
+  Process publisher({script("mqtt"), camera.uri(), uri(), "topic=door"});
+  ASSERT_TRUE(eventually([&] { return received("track_start") > 3; })) << publisher.output();
+  publisher.end(SIGKILL);
+  EXPECT_TRUE(eventually([&] { return received("door/availability offline") == 1; }));
+  EXPECT_EQ(received("secret"), 0);
+}
+
+}  // namespace
+}  // namespace facekit::test

@@ -1,0 +1,143 @@
+// The scripts that record, replay, show and redact, against a camera on loopback.
+#include <set>
+
+#include "core/text.h"
+#include "support/camera.h"
+#include "support/checks.h"
+#include "support/pipeline.h"
+#include "support/process.h"
+
+namespace facekit::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<std::string> files_in(const std::string& folder, const std::string& extension) {
+  std::set<std::string> found;
+  std::error_code missing;
+  for (const auto& entry : fs::directory_iterator(folder, missing)) {
+    if (entry.path().extension() == extension) {
+      found.insert(entry.path());
+    }
+  }
+  return {found.begin(), found.end()};
+}
+
+std::string decoded(const std::string& video) {
+  return "filesrc location=" + video + " ! decodebin caps=video/x-raw";
+}
+
+/// Whether every frame of the video has its own record: one whose faces lie where that frame shows them.
+testing::AssertionResult replays(const std::string& video, const std::string& records) {
+  const auto replayed = records_of(decoded(video) + " ! facereplay location=" + records);
+  const auto fresh = records_of(decoded(video) + " ! facedetect2");
+  if (fresh.empty() || replayed.size() != fresh.size()) {
+    return testing::AssertionFailure()
+           << replayed.size() << " records for " << fresh.size() << " frames of " << video;
+  }
+  const auto leftmost = [](const Json& frame) {
+    return box_of(std::ranges::min(frame["faces"], {}, [](const Json& face) { return box_of(face).x; })).x;
+  };
+  double drift = 0;
+  for (std::size_t i = 0; i < fresh.size(); ++i) {
+    drift += (leftmost(replayed[i]) - leftmost(fresh[i])) / static_cast<double>(fresh.size());
+  }
+  return std::abs(drift) < kPanStep / 2.0
+             ? testing::AssertionSuccess()
+             : testing::AssertionFailure() << "the faces are " << drift << " px off";
+}
+
+class Recording : public testing::TestWithParam<std::string> {
+ protected:
+  Camera camera_{panning_stream(GetParam(), 100), "admin:secret"};
+  Scratch scratch_;
+};
+INSTANTIATE_TEST_SUITE_P(WithBFrames, Recording, testing::Values("h264", "h265"),
+                         [](const auto& info) { return info.param; });
+
+TEST_P(Recording, ATextTrackHasARecordForEveryFrame) {
+  Process mp4({script("record"), camera_.uri(), scratch_ / "a.mp4"});
+  Process mkv({script("record"), camera_.uri(), scratch_ / "a.mkv"});
+  ASSERT_EQ(mp4.end(0), 0) << mp4.output();
+  ASSERT_EQ(mkv.end(0), 0) << mkv.output();
+  for (const std::string& video : {scratch_ / "a.mp4", scratch_ / "a.mkv"}) {
+    EXPECT_TRUE(replays(video, video));
+    EXPECT_THAT(contents(video), testing::AllOf(HasSubstr(R"("clock":"camera")"), HasSubstr("track_end"),
+                                                testing::Not(HasSubstr("secret"))));
+    EXPECT_EQ(execute({"env", "VIDEO_SINK=fakesink", script("replay"), video}).err, "");
+  }
+}
+
+TEST_P(Recording, EachFragmentHasItsOwnRecordsBesideIt) {
+  Process recorder({"env", "FRAGMENT_SECONDS=1", script("record"), camera_.uri(), scratch_ / "100%"});
+  ASSERT_EQ(recorder.end(0), 0) << recorder.output();
+  const auto videos = files_in(scratch_ / "100%", ".mp4");
+  ASSERT_GE(videos.size(), 3);
+  std::string all;
+  for (const fs::path video : videos) {
+    const std::string sidecar = fs::path(video).replace_extension(".jsonl");
+    EXPECT_TRUE(replays(video, sidecar));
+    EXPECT_EQ(parse_lines(contents(sidecar), "frame").size(),
+              records_of(decoded(video) + " ! facedetect2 min-size=999").size());
+    all += contents(sidecar);
+  }
+  EXPECT_EQ(parse_lines(all, "track_start").size(), parse_lines(all, "track_end").size());
+  EXPECT_EQ(parse_lines(all, "frame").back()["clock"], "camera");
+  EXPECT_EQ(execute({"env", "VIDEO_SINK=fakesink", script("replay"), videos[1]}).err, "");
+}
+
+TEST(Scripts, ViewAndRedactTakeACamera) {
+  const Camera camera(panning_stream("h264", 25));
+  const Scratch scratch;
+  Process view({"env", "VIDEO_SINK=jpegenc ! multifilesink location=" + scratch / "view.jpg", script("view"),
+                camera.uri()});
+  Process redact({script("redact"), camera.uri(), scratch / "hidden.mp4", "style=pixelate"});
+  EXPECT_EQ(view.end(0), 0) << view.output();
+  EXPECT_GT(Json::parse(command({"images", scratch / "view.jpg"}).out)["faces"].size(), 3);
+  ASSERT_EQ(redact.end(0), 0) << redact.output();
+  const auto frames = records_of(decoded(scratch / "hidden.mp4") + " ! facedetect2 threshold=0.9");
+  EXPECT_GE(frames.size(), 20);
+  EXPECT_TRUE(std::ranges::all_of(frames, [](const Json& frame) { return frame["faces"].empty(); }));
+}
+
+TEST(Scripts, CamerasRideOutOneThatGoesAway) {
+  const int port = free_port();
+  const Camera steady(panning_stream("h264", 100));
+  auto flaky = std::make_unique<Camera>(panning_stream("h264", 100), "", port);
+  const Scratch scratch;
+  Process cameras({script("cameras"), scratch / "", "front door=" + steady.uri(), "yard=" + flaky->uri()});
+  const auto recordings = [&](const char* name) { return files_in(scratch / name, ".jsonl"); };
+  ASSERT_TRUE(eventually([&] { return !recordings("yard").empty() && !recordings("front door").empty(); }))
+      << cameras.output();
+  flaky.reset();
+  ASSERT_TRUE(eventually([&] { return cameras.output().find("gives no H.264") != std::string::npos; }));
+  flaky = std::make_unique<Camera>(panning_stream("h264", 100), "", port);
+  ASSERT_TRUE(eventually([&] { return recordings("yard").size() > 1; })) << cameras.output();
+  EXPECT_EQ(cameras.end(SIGINT), 0);
+  EXPECT_EQ(parse_lines(contents(recordings("front door")[0])).at(0)["source"], "front door");
+  const std::string last = contents(recordings("yard").back());
+  EXPECT_EQ(parse_lines(last, "track_start").size(), parse_lines(last, "track_end").size());
+}
+
+TEST(Scripts, TheServiceEndsWhenItsCameraDoesAndIsAlwaysRestarted) {
+  const auto lines = split(contents(source_root() / "pipelines/facekit@.service"), "\n");
+  EXPECT_THAT(lines,
+              testing::IsSupersetOf({"Restart=always", "StartLimitIntervalSec=0", "KillSignal=SIGINT"}));
+  const std::string start = std::ranges::find_if(lines, [](const auto& line) {
+                              return line.starts_with("ExecStart=");
+                            })->substr(10);
+  auto camera = std::make_unique<Camera>(panning_stream("h264", 100));
+  const Scratch scratch;
+  const std::string filled =
+      execute({"sh", "-c", R"(echo "$0" | sed "s|@pipeline_dir@|$1|; s|%S|$2|; s|%i|door|")", start,
+               script(""), scratch / ""})
+          .out;
+  Process service({"env", "CAMERA=" + camera->uri(), "sh", "-c", filled});
+  ASSERT_TRUE(eventually([&] { return !files_in(scratch / "facekit/door", ".jsonl").empty(); }))
+      << service.output();
+  camera.reset();
+  EXPECT_GE(service.end(0), 0);
+}
+
+}  // namespace
+}  // namespace facekit::test

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <gst/rtsp-server/rtsp-server.h>
+
+#include <string>
+#include <thread>
+
+#include "base/owned.h"
+
+namespace facekit::test {
+
+/// Pixels a frame.
+constexpr int kPanStep = 4;
+
+/// The launch line of up to 100 frames at 25 fps that pan across a part of the Solvay photograph.
+std::string panning_video(int frames);
+/// That video for a Camera, as `h264` or `h265`, with B-frames.
+std::string panning_stream(const std::string& codec, int frames);
+
+/// An RTSP camera on 127.0.0.1, by default on a free port.
+class Camera {
+ public:
+  /// `stream` is a launch line that ends in an RTP payloader. With `login` ("user:password") set,
+  /// clients must give it.
+  explicit Camera(const std::string& stream, const std::string& login = {}, int port = 0);
+  Camera(const Camera&) = delete;
+  Camera& operator=(const Camera&) = delete;
+  ~Camera();
+
+  const std::string& uri() const { return uri_; }
+
+ private:
+  gst::Owned<GMainContext, g_main_context_unref> context_{g_main_context_new()};
+  gst::Owned<GstRTSPServer, g_object_unref> server_{gst_rtsp_server_new()};
+  gst::Owned<GSource, g_source_unref> listener_;
+  std::jthread thread_;
+  std::string uri_;
+};
+
+}  // namespace facekit::test

@@ -1,0 +1,80 @@
+#include "support/harness.h"
+
+#include <map>
+
+#include "core/error.h"
+
+namespace facekit::test {
+
+Still::Still(const std::string& description) {
+  Pipeline pipeline(description + " ! fakesink name=sink");
+  pipeline.watch("sink", [&](GstBuffer* seen) {
+    const gst::Owned<GstPad> pad(gst_element_get_static_pad(pipeline.element("sink"), "sink"));
+    const gst::OwnedMini<GstCaps> current(gst_pad_get_current_caps(pad.get()));
+    gst_video_info_from_caps(&info, current.get());
+    caps = gst::OwnedText(gst_caps_to_string(current.get())).get();
+    buffer.reset(gst_buffer_copy_deep(seen));
+  });
+  if (!pipeline.run().error.empty() || !buffer) {
+    throw Error("no frame: " + pipeline.error);
+  }
+}
+
+Buffer Still::frame(int index) const {
+  Buffer copy(gst_buffer_copy(buffer.get()));
+  GST_BUFFER_PTS(copy.get()) = 40 * GST_MSECOND * index;
+  return copy;
+}
+
+const Still& photograph(int width) {
+  static std::map<int, Still> stills;
+  return stills.try_emplace(width, solvay_video(width, 1)).first->second;
+}
+
+Harness::Harness(const std::string& description, const std::string& caps)
+    : harness_(gst_harness_new_parse(description.c_str())) {
+  gst_element_set_bus(harness_->element, bus_.get());
+  gst_harness_set_live(harness_, FALSE);
+  gst_harness_set_src_caps_str(harness_, caps.c_str());
+}
+
+Harness::~Harness() {
+  gst_bus_set_flushing(bus_.get(), TRUE);
+  gst_harness_teardown(harness_);
+}
+
+GstElement* Harness::element(const char* name) const {
+  return gst::Owned<GstElement>(gst_bin_get_by_name(GST_BIN(harness_->element), name))
+      .get();  // the bin holds it
+}
+
+Buffer Harness::push(Buffer buffer) const {
+  gst_harness_push(harness_, buffer.release());
+  return pull();
+}
+
+std::string Harness::error() const {
+  const gst::OwnedMini<GstMessage> message(gst_bus_pop_filtered(bus_.get(), GST_MESSAGE_ERROR));
+  if (!message) {
+    return {};
+  }
+  GError* fault = nullptr;
+  gst_message_parse_error(message.get(), &fault, nullptr);
+  return gst::Owned<GError, g_error_free>(fault)->message;
+}
+
+const std::vector<Face>& faces_on(const Buffer& buffer) {
+  const gst::Findings* findings = buffer ? gst::findings(buffer.get()) : nullptr;
+  if (findings == nullptr) {
+    throw Error("the buffer has no faces meta");
+  }
+  return findings->frame->faces;
+}
+
+std::string bytes_of(const Buffer& buffer) {
+  std::string bytes(gst_buffer_get_size(buffer.get()), '\0');
+  gst_buffer_extract(buffer.get(), 0, bytes.data(), bytes.size());
+  return bytes;
+}
+
+}  // namespace facekit::test

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <gst/check/gstharness.h>
+
+#include "meta/meta.h"
+#include "support/pipeline.h"
+
+namespace facekit::test {
+
+using Buffer = gst::OwnedMini<GstBuffer>;
+
+/// One frame of raw video, and its caps.
+struct Still {
+  /// `description` is a launch line that gives raw video.
+  explicit Still(const std::string& description);
+  /// A copy that shares the pixels, with the timestamp of that frame at 25 fps.
+  Buffer frame(int index = 0) const;
+
+  std::string caps;
+  GstVideoInfo info{};
+  Buffer buffer;
+};
+
+/// The Solvay photograph in I420.
+const Still& photograph(int width = 1024);
+
+/// A GstHarness around a launch line, with a bus.
+class Harness {
+ public:
+  Harness(const std::string& description, const std::string& caps);
+  ~Harness();
+  Harness(const Harness&) = delete;
+  Harness& operator=(const Harness&) = delete;
+
+  GstHarness* get() const { return harness_; }
+  GstElement* element(const char* name) const;
+  /// What comes out, or null.
+  Buffer push(Buffer buffer) const;
+  Buffer pull() const { return Buffer(gst_harness_try_pull(harness_)); }
+  /// The first error posted since the last call, or nothing.
+  std::string error() const;
+
+ private:
+  GstHarness* harness_;
+  gst::Owned<GstBus> bus_{gst_bus_new()};
+};
+
+/// The faces on a buffer; throws if nobody looked.
+const std::vector<Face>& faces_on(const Buffer& buffer);
+std::string bytes_of(const Buffer& buffer);
+
+}  // namespace facekit::test
