@@ -95,6 +95,7 @@ bench_needs = {
   'methods': google_benchmark,
   'scenes': [],
   'serve': [],
+  'share': [],
   'settling': opencv,
   'stages': google_benchmark,
 }

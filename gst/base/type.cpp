@@ -34,7 +34,20 @@ GstBaseSinkClass* base_sink_class() {
   return static_cast<GstBaseSinkClass*>(g_type_class_peek(GST_TYPE_BASE_SINK));
 }
 
+/// With a pool that can be padded, and the video meta, a decoder need not copy its frames.
 gboolean accept_video_meta(GstQuery* query) {
+  GstCaps* caps = nullptr;
+  gboolean wants_pool = FALSE;
+  gst_query_parse_allocation(query, &caps, &wants_pool);
+  if (GstVideoInfo info; wants_pool != FALSE && caps != nullptr &&
+                         gst_structure_has_name(gst_caps_get_structure(caps, 0), "video/x-raw") != FALSE &&
+                         gst_video_info_from_caps(&info, caps) != FALSE) {
+    const Owned<GstBufferPool> pool(gst_video_buffer_pool_new());
+    GstStructure* config = gst_buffer_pool_get_config(pool.get());
+    gst_buffer_pool_config_set_params(config, caps, info.size, 0, 0);
+    gst_buffer_pool_set_config(pool.get(), config);
+    gst_query_add_allocation_pool(query, pool.get(), info.size, 0, 0);
+  }
   gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
   return TRUE;
 }

@@ -74,15 +74,25 @@ class FaceDetect : public Analyser {
 
   void analyse(Frame& frame) override {
     const Stamp stamp = frame.stamp();
-    const auto age = frame.age();
     const Finder::Conditions conditions{
         .tick = clock_.tick(stamp.running_time ? stamp.running_time : stamp.pts, frame.interval()),
-        .late = age && *age > *frame.stream().latency + kLate,
+        .late = is_late(frame),
         .exhaustive = exhaustive_};
     const Findings blank = frame.blank_findings();
     frame.update(blank, finder_->find(frame.image(blank, stock_.access()), conditions));
     export_regions(frame.buffer(), *frame.findings());
     stock_.report(host(), frame);
+  }
+
+  /// A camera's clock may run a little slow, so lateness that grows no faster than that does not count.
+  bool is_late(const Frame& frame) {
+    const auto age = frame.age();
+    if (!age) {
+      return false;
+    }
+    const Time behind = *age - frame.stream().latency.value_or(Time{});
+    drift_ = std::max(Time{}, std::min(behind, drift_ + frame.interval() / 1000));
+    return behind > drift_ + kLate;
   }
 
   void end_tracks() override {
@@ -94,6 +104,7 @@ class FaceDetect : public Analyser {
   std::optional<Finder> finder_;
   StockBehaviour stock_;
   StreamClock clock_;
+  Time drift_{};
   bool exhaustive_ = false;
 };
 

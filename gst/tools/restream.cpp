@@ -20,7 +20,9 @@ struct Options {
 };
 
 std::string source_of(const std::string& camera) {
-  return std::string("rtspsrc protocols=tcp latency=300 add-reference-timestamp-meta=true location=\"") +
+  return std::string(
+             "rtspsrc protocols=tcp latency=300 buffer-mode=none add-reference-timestamp-meta=true "
+             "location=\"") +
          OwnedText(g_strescape(camera.c_str(), nullptr)).get() + "\" ! application/x-rtp,media=video";
 }
 

@@ -22,7 +22,7 @@ using Impostors = Gallery::Impostors;
 constexpr std::size_t kMostPeople = 4000;
 constexpr double kEnoughPairs = 10;
 /// Of the default descriptor, between people in MTFL's training set.
-constexpr Impostors kUnrelated{0.5, 0.02, 3};
+constexpr Impostors kUnrelated{0.287, 0.023, 500};
 
 /// Histogram intersection for bytes and the cosine for floats: 1 for equal vectors.
 float similarity(const Values& a, const Values& b) {

@@ -26,7 +26,8 @@ void add_detection_options(CLI::App& command, StillSettings& settings) {
   command.add_option("--verifier", finder.detector.verifier, "The model for --verify")->needs("--verify");
   command.add_option("--detector", finder.detector.model, "The detector's model: a shipped name or a path");
   command.add_flag("--cropped", settings.cropped, "Each picture is one face already");
-  command.add_flag("--aligned", settings.aligned, "And all are aligned alike, so take each as it is; for experiments");
+  command.add_flag("--aligned", settings.aligned,
+                   "And all are aligned alike, so take each as it is; for experiments");
 }
 
 template <class Item>

@@ -37,13 +37,13 @@ class Grid {
     }
   }
 
-  /// Marks the cells that `box` touches.
-  void mark(const Box& box) {
+  /// Marks or clears the cells that `box` touches.
+  void mark(const Box& box, bool value = true) {
     const Box area = intersection(Affine::scaling(1 / cell_, 1 / cell_)(box), Box::of(size_));
     for (int y = static_cast<int>(area.y);
          !area.empty() && y < size_.height && static_cast<float>(y) < area.bottom(); ++y) {
       for (int x = static_cast<int>(area.x); x < size_.width && static_cast<float>(x) < area.right(); ++x) {
-        at(x, y) = 1;
+        at(x, y) = value ? 1 : 0;
       }
     }
   }

@@ -12,9 +12,11 @@ constexpr float kPatchSpan = 1.7F;  ///< in face heights
 constexpr int kRefinerOutputs = 15;
 constexpr float kSizeError = 2;  ///< px; a face that measures this much too small still counts
 
-/// Weaker proposals are many, and few of them are faces.
-const float kProposalGate = getenv("GATE") ? atof(getenv("GATE")) : 0.3F;
-constexpr float kThoroughGate = 0.18F;
+/// Weak proposals are many and each costs a look, while few of them end above a high `min_score`.
+float proposal_gate(const Search& search) {
+  return search.thorough ? 0.18F : std::min(0.38F, 0.25F + 0.4F * search.min_score);
+}
+
 /// Stands in for the proposer where a face is only followed.
 constexpr float kUsualProposal = 0.55F;
 
@@ -22,7 +24,8 @@ constexpr float kUsualProposal = 0.55F;
 Detection with_proposal(Detection face, float proposal) {
   face.doubt = std::max(0.F, 1.5F * (logit(kUsualProposal) - logit(proposal)));
   if (face.score > 0) {
-    face.score = sigmoid(logit(std::min(face.score, 0.99999F)) + 1.5F * logit(std::min(proposal, 0.99F)) - 1.2F);
+    face.score =
+        sigmoid(logit(std::min(face.score, 0.99999F)) + 1.5F * logit(std::min(proposal, 0.99F)) - 1.2F);
   }
   return face;
 }
@@ -71,7 +74,7 @@ Detection NetworkDetector::follow(const ImageView& image, const Box& expected) {
 }
 
 std::vector<Detection> NetworkDetector::scan(const ImageView& image, const Search& search) {
-  auto proposals = proposer_.propose(image, search, search.thorough ? kThoroughGate : kProposalGate);
+  auto proposals = proposer_.propose(image, search, proposal_gate(search));
   std::erase_if(proposals, [&](const Detection& d) { return d.box.height < 0.8F * search.min_size; });
   std::ranges::stable_sort(proposals, std::greater(), &Detection::score);
   proposals.resize(std::min(proposals.size(), 4 * kMaxFaces));

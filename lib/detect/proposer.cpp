@@ -8,7 +8,9 @@ namespace {
 
 // The network knows faces 13 to 50 px high. Each level of the pyramid answers for 16 to 40.
 constexpr float kSmallestFace = 16;
+constexpr float kSmallestShrunken = 13.5F;  ///< a shrunken face is sharp, and so can be smaller
 constexpr float kLevelStep = 2.5F;
+constexpr float kGenerousScore = 0.27F;  ///< above the first level there are few proposals to pay for
 constexpr int kCell = 8;
 constexpr std::size_t kCellOutputs = 5;
 constexpr int kTileCells = 8;  ///< strides along a tile's side, without its margin of one
@@ -21,8 +23,14 @@ std::vector<Point> cover(const Grid& where, Size frame, float pixel) {
   const Size size = wanted.size();
   where.for_each([&](int x, int y) {
     const Point cell = where.centre(x, y) * (1 / wanted.cell());
-    wanted.at(std::min(static_cast<int>(cell.x), size.width - 1),
-              std::min(static_cast<int>(cell.y), size.height - 1)) = 1;
+    auto& count = wanted.at(std::min(static_cast<int>(cell.x), size.width - 1),
+                            std::min(static_cast<int>(cell.y), size.height - 1));
+    count = std::min(count + 1, 255);
+  });
+  // A face changes much of the stride that it is centred in, and a stray cell is noise.
+  const float share = wanted.cell() / where.cell();
+  wanted.for_each([&](int x, int y) {
+    wanted.at(x, y) = static_cast<float>(wanted.at(x, y)) >= std::min(share * share / 5, 200.F) ? 1 : 0;
   });
   std::vector<Point> corners;
   wanted.for_each([&](int first, int top) {
@@ -93,7 +101,8 @@ std::vector<Detection> Proposer::propose(const ImageView& image, const Search& s
   ImageView source = image;
   std::size_t spare = 0;
   const auto shorter_side = static_cast<float>(std::min(image.size.width, image.size.height));
-  float pixel = search.min_size / kSmallestFace;  // one of the level's, in the frame's
+  // One of the level's pixels, in the frame's.
+  float pixel = search.min_size / (search.min_size > kSmallestFace ? kSmallestShrunken : kSmallestFace);
   while (pixel * kSmallestFace < 1.25F * shorter_side) {
     const Affine to_frame = Affine::scaling(pixel, pixel);
     const Size strides = Grid(image.size, pixel * kStride).size();
@@ -117,6 +126,7 @@ std::vector<Detection> Proposer::propose(const ImageView& image, const Search& s
       source = level.view().through(to_frame.inverse(), image.size);
     }
     pixel *= kLevelStep;
+    min_score = std::min(min_score, kGenerousScore);
   }
   return found;
 }

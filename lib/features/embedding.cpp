@@ -35,7 +35,8 @@ Recipe recipes::embedding(const Node& settings) {
       const auto plain = runner->run(input);
       std::vector<float> mean(plain.begin(), plain.end());
       mirror(input);
-      std::ranges::transform(mean, runner->run(input), mean.begin(), [](float a, float b) { return (a + b) / 2; });
+      std::ranges::transform(mean, runner->run(input), mean.begin(),
+                             [](float a, float b) { return (a + b) / 2; });
       return mean;
     };
   };

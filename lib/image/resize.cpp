@@ -41,6 +41,14 @@ void find_taps(float start, float extent, int limit, std::span<Taps> all) {
     const float low = start + step * (static_cast<float>(i) + 0.5F) - window / 2;
     Taps& taps = all[i];
     taps.count = 0;
+    if (window == 1) {  // enlarging: two lines at most
+      const int line = floored(low);
+      const int upper = static_cast<int>((low - static_cast<float>(line)) * kWhole + 0.5F);
+      taps.lines = {std::clamp(line + upper / kWhole, 0, limit - 1), std::clamp(line + 1, 0, limit - 1)};
+      taps.weights = {static_cast<std::uint16_t>(kWhole - upper % kWhole), static_cast<std::uint16_t>(upper)};
+      taps.count = upper % kWhole == 0 ? 1 : 2;
+      continue;
+    }
     for (int k = 0, given = 0; given < kWhole && k < kMaxTaps; ++k) {
       int line = floored(low) + k;
       int reached = static_cast<int>((static_cast<float>(line + 1) - low) * density + 0.5F);

@@ -110,8 +110,10 @@ Targets::Targets(const std::string& attribute, const std::vector<std::string>& c
       odd = odd.value_or(i);
     }
   }
-  const bool names = std::ranges::count(split("identity person subject id class label", " "), lowered(attribute)) > 0;
-  const bool numeric = age || (!names && quantities.size() > kMostNumberedClasses && 2 * values.size() > cells.size());
+  const bool names =
+      std::ranges::count(split("identity person subject id class label", " "), lowered(attribute)) > 0;
+  const bool numeric =
+      age || (!names && quantities.size() > kMostNumberedClasses && 2 * values.size() > cells.size());
   if (numeric && odd) {
     throw Error(in_quotes(cells[*odd]) + " in " + places[*odd] +
                 (age ? " is not an age: write a number, or a range like 20-29 or 70+ that a spreadsheet has "

@@ -26,7 +26,8 @@ Matrix orthonormal(const Matrix& tall) {
   Matrix basis(0, tall.rows);
   const Matrix vectors = tall.transposed();
   // The first columns lean hardest on the same few directions, so the first blocks are small.
-  for (std::size_t first = 0, size = 2; first < vectors.rows; first += size, size = std::min<std::size_t>(2 * size, 32)) {
+  for (std::size_t first = 0, size = 2; first < vectors.rows;
+       first += size, size = std::min<std::size_t>(2 * size, 32)) {
     Rows rows = first_rows(std::min(size, vectors.rows - first));
     std::ranges::for_each(rows, [&](std::size_t& row) { row += first; });
     Matrix block = vectors.pick_rows(rows);

@@ -10,7 +10,7 @@ namespace facekit {
 struct StillSettings {
   FinderSettings finder;
   bool cropped = false;             ///< each picture is one face already
-  bool aligned = false;  ///< and all are aligned alike, so they are described as they are
+  bool aligned = false;             ///< and all are aligned alike, so they are described as they are
   std::vector<std::string> models;  ///< attribute models, applied in turn
   Descriptors descriptors;          ///< to compute besides those that the models need
 };

@@ -36,7 +36,7 @@ Grid ChangeDetector::changes(const ImageView& image, float min_size) {
   const std::size_t count = thumbnail_.count();
   for (std::size_t i = 0; i < count; ++i) {
     // A face in the dark has little contrast, so the bar is lower there.
-    const bool changed = std::abs(now[i] - before[i]) > 3 + before[i] / 32;
+    const bool changed = std::abs(now[i] - before[i]) > 4 + before[i] / 16;
     marks[i] = changed ? 1 : 0;
     before[i] = changed ? now[i] : before[i];
   }

@@ -9,7 +9,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Time kScanInterval = 170ms;  ///< with a second sighting, a newcomer waits under 200 ms
+constexpr Time kScanInterval = 201ms;  ///< with a second sighting, a newcomer waits at most 200 ms
 constexpr Time kSweepInterval = 5s;
 constexpr Time kLateScanInterval = 1s;
 constexpr Time kLateFollowInterval = 200ms;
@@ -81,11 +81,11 @@ void Finder::find_untracked(const ImageView& image, FrameFaces& frame) {
   }
 }
 
-void Finder::discover(const ImageView& image, const std::vector<Box>& missing, FrameFaces& frame) {
+void Finder::discover(const ImageView& image, bool due, const std::vector<Box>& missing, FrameFaces& frame) {
   const auto known = tracker_.in_view();
   Search search{min_size(image.size, frame.exhaustive), Tracker::weak_score(settings_.threshold), nullptr,
                 known};
-  scanned_ = frame.time;
+  scanned_ = due ? frame.time : scanned_;
   if (frame.exhaustive || !swept_ || (!frame.late && frame.time - *swept_ >= kSweepInterval)) {
     swept_ = frame.time;
     change_.reset();
@@ -94,7 +94,10 @@ void Finder::discover(const ImageView& image, const std::vector<Box>& missing, F
     }
     return tracker_.add(scan(image, search, frame));
   }
-  Grid where = change_.changes(image, search.min_size);
+  Grid where = due ? change_.changes(image, search.min_size) : Grid(image.size, search.min_size / 3);
+  for (const Box& box : known) {
+    where.mark(box.scaled(0.9F), false);
+  }
   for (const Box& box : missing) {
     where.mark(box.scaled(2));
   }
@@ -126,7 +129,7 @@ void Finder::find_tracked(const ImageView& image, Time interval, FrameFaces& fra
     stats_->add(Stats::kSkippedUpdates);
   }
   if (scan_due || (!missing.empty() && !frame.late)) {
-    discover(image, missing, frame);
+    discover(image, scan_due, missing, frame);
   } else {
     stats_->add(Stats::kSkippedScans);
   }

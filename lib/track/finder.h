@@ -43,7 +43,8 @@ class Finder {
   std::vector<Detection> scan(const ImageView& image, const Search& search, FrameFaces& frame);
   void find_untracked(const ImageView& image, FrameFaces& frame);
   void find_tracked(const ImageView& image, Time interval, FrameFaces& frame);
-  void discover(const ImageView& image, const std::vector<Box>& missing, FrameFaces& frame);
+  /// Scans around the missing faces, and if it is `due`, wherever a new one could be.
+  void discover(const ImageView& image, bool due, const std::vector<Box>& missing, FrameFaces& frame);
 
   FinderSettings settings_;
   std::shared_ptr<Stats> stats_;

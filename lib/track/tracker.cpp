@@ -85,7 +85,9 @@ std::vector<Box> Tracker::in_view() const {
 
 void Tracker::add(const std::vector<Detection>& detections) {
   for (const Detection& detection : detections) {
-    const auto watched = std::ranges::find_if(tracks_, [&](const Track& track) { return track.in_view && same_face(track.last.box, detection.box); });
+    const auto watched = std::ranges::find_if(tracks_, [&](const Track& track) {
+      return track.in_view && same_face(track.last.box, detection.box);
+    });
     if (watched != tracks_.end()) {
       sight(*watched, detection.score > watched->last.score ? detection : watched->last);
     } else if (tracks_.size() < 2 * kMaxFaces) {

@@ -37,7 +37,12 @@ def main() -> None:
     heads: list[Node] = []
     for name, weights, biases in zip(CLASSES, net.head.weight.split(WIDTHS), net.head.bias.split(WIDTHS), strict=True):
         heat = temperature(name, logits[name], shares[name])
-        linear = {"type": "linear", "descriptor": 0, "weights": (weights / heat).numpy(), "biases": (biases / heat).numpy()}
+        linear = {
+            "type": "linear",
+            "descriptor": 0,
+            "weights": (weights / heat).numpy(),
+            "biases": (biases / heat).numpy(),
+        }
         labels = AGE if name == "age" else {"labels": CLASSES[name]}
         heads.append({"name": name, "live": name in LIVE, **labels, "classifier": linear})
     chips = torch.cat([batch(fairface, ferplus)[0] for _ in range(24)])

@@ -87,7 +87,9 @@ def fit(net: Network, loss_of_batch: Callable[[], dict[str, torch.Tensor]], step
             for name, loss in losses.items():
                 means[name] = means.get(name, 0) + loss.item() / (last - first)
         partial = checkpoint.with_suffix(".part")
-        torch.save({"net": net.state_dict(), "adam": adam.state_dict(), "velocities": velocities, "step": last}, partial)
+        torch.save(
+            {"net": net.state_dict(), "adam": adam.state_dict(), "velocities": velocities, "step": last}, partial
+        )
         partial.replace(checkpoint)
         report = " ".join(f"{name} {value:.4f}" for name, value in means.items())
         print(f"step {last}/{steps} {report} ({time.monotonic() - started:.0f} s)", flush=True)

@@ -17,13 +17,24 @@ def stills():
         ["WIDER FACE", "AP at `--threshold 0.05`", wider["ap"]],
         ["WIDER FACE", "Recall at the default threshold, %", usual["recall"]],
         ["WIDER FACE", f"False faces there, in {usual['images']} pictures", usual["false_positives"]],
-        ["MTFL", "Median landmark error, % of the eye distance", scored("landmarks", "mtfl/dev.jsonl")["median_error_of_eye_distance"]],
+        [
+            "MTFL",
+            "Median landmark error, % of the eye distance",
+            scored("landmarks", "mtfl/dev.jsonl")["median_error_of_eye_distance"],
+        ],
         ["FairFace", "Faces found, %", fairface["found"]],
         ["FairFace", "Gender, %", fairface["gender"]["accuracy"]],
         ["FairFace", "Age group, %", fairface["age"]["group_accuracy"]],
-        *(["FairFace", f"{name.title()}, balanced, %", fairface[name]["balanced"]] for name in ("smile", "beard", "moustache", "glasses")),
+        *(
+            ["FairFace", f"{name.title()}, balanced, %", fairface[name]["balanced"]]
+            for name in ("smile", "beard", "moustache", "glasses")
+        ),
         ["FG-NET", "Mean age error, years", scored("attributes", "fgnet/labels.csv", folder="images")["age"]["mae"]],
-        ["FER+", "Expression with `--cropped`, %", scored("attributes", "ferplus/dev.csv", "--cropped")["expression"]["accuracy"]],
+        [
+            "FER+",
+            "Expression with `--cropped`, %",
+            scored("attributes", "ferplus/dev.csv", "--cropped")["expression"]["accuracy"],
+        ],
     ]
     table("Pictures", ["Set", "Measure", "Result"], rows)
 

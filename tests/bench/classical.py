@@ -15,13 +15,21 @@ def detectors():
         reading = usage([*images, "--min-size", 10000])[0]
         yunet = f"--detector {data()}/peers/face_detection_yunet_2023mar.onnx"
         for name, options in (
-            ("`haar`", "--method haar"), ("`haar`, verified", "--method haar --verify"), ("`mct`", "--method mct"),
-            ("`network`", ""), ("YuNet on OpenCV", yunet),
+            ("`haar`", "--method haar"),
+            ("`haar`, verified", "--method haar --verify"),
+            ("`mct`", "--method mct"),
+            ("`network`", ""),
+            ("YuNet on OpenCV", yunet),
         ):
             command = [*images, "--min-size", 16, *options.split()]
             (WORK / "records.jsonl").write_text(output(*command))
             result = score("detect", data() / "wider/dev.jsonl", WORK / "records.jsonl")
-            yield name, result["recall"], result["false_positives"], f"{1000 * (usage(command)[0] - reading) / count:.1f}"
+            yield (
+                name,
+                result["recall"],
+                result["false_positives"],
+                f"{1000 * (usage(command)[0] - reading) / count:.1f}",
+            )
 
     table("Detectors on WIDER FACE dev", ["Method", "Recall, %", "False positives", "ms a picture"], rows())
 
@@ -36,12 +44,19 @@ def galleries():
                 root = WORK / f"{name}-{count}"
                 for number, person in enumerate(people):
                     for index, picture in enumerate(sorted(person.iterdir())):
-                        link = root / ("enrol" if number < count and index % 2 == 0 else "test") / person.name / picture.name
+                        link = (
+                            root
+                            / ("enrol" if number < count and index % 2 == 0 else "test")
+                            / person.name
+                            / picture.name
+                        )
                         link.parent.mkdir(parents=True, exist_ok=True)
                         link.symlink_to(picture)
                 quiet = {"stderr": subprocess.DEVNULL}
                 output(FACEKIT, "enroll", "add", root / "gallery.fkm", root / "enrol", *options, **quiet)
-                report = output(FACEKIT, "evaluate", root / "test", "--model", root / "gallery.fkm", "--json", *options, **quiet)
+                report = output(
+                    FACEKIT, "evaluate", root / "test", "--model", root / "gallery.fkm", "--json", *options, **quiet
+                )
                 result = json.loads(report)["results"][0]
                 known = result["confusion"][:-1]
                 named = sum(row[i] for i, row in enumerate(known)) / sum(map(sum, known))
@@ -53,13 +68,33 @@ def galleries():
 def recipes():
     def rows():
         for descriptors, classifier in (
-            ("embedding", "svm"), ("embedding", "svm-linear"), ("ulbp", "adaboost-svm"), ("ulbp", "two-stage"), ("ulbp", "svr"),
-            ("dct", "svm-mixture"), ("dct", "svm-cascade"), ("dct", "lda-ensemble"), ("dct", "rbf-tree"),
-            ("haar-wavelet", "svm"), ("haar-rect", "boosted-cascade"), ("pixels", "knn"), ("pixels", "parzen"),
+            ("embedding", "svm"),
+            ("embedding", "svm-linear"),
+            ("ulbp", "adaboost-svm"),
+            ("ulbp", "two-stage"),
+            ("ulbp", "svr"),
+            ("dct", "svm-mixture"),
+            ("dct", "svm-cascade"),
+            ("dct", "lda-ensemble"),
+            ("dct", "rbf-tree"),
+            ("haar-wavelet", "svm"),
+            ("haar-rect", "boosted-cascade"),
+            ("pixels", "knn"),
+            ("pixels", "parzen"),
         ):
             model = WORK / "timed.fkm"
             recipe = ["--descriptors", descriptors, "--classifier", classifier, "--cropped", "--limit", 1000]
-            output(FACEKIT, "train", data() / "fairface/train.csv", "--attribute", "age", *recipe, "-o", model, stderr=subprocess.DEVNULL)
+            output(
+                FACEKIT,
+                "train",
+                data() / "fairface/train.csv",
+                "--attribute",
+                "age",
+                *recipe,
+                "-o",
+                model,
+                stderr=subprocess.DEVNULL,
+            )
             times = stage_times("", model, "--benchmark_filter=timed", "--benchmark_min_time=0.1")
             yield f"`{descriptors}`", f"`{classifier}`", *(f"{time:.0f}" for time, _ in times.values())
 

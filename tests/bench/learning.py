@@ -24,19 +24,36 @@ def kernels():
 
 def classic():
     total = sum(time for time, _ in stage_times("--benchmark_filter=classic").values())
-    rows = [["`classic`: align, features and attributes of a face", f"{total / 1000:.2f}"], ["YuNet_n, one scan", f"{peer_milliseconds():.2f}"]]
+    rows = [
+        ["`classic`: align, features and attributes of a face", f"{total / 1000:.2f}"],
+        ["YuNet_n, one scan", f"{peer_milliseconds():.2f}"],
+    ]
     table("The classic model", ["Work", "ms"], rows)
 
 
 def training():
     def rows():
         for descriptors, classifier, count in (
-            ("embedding", "svm", 1000), (FIVE, "adaboost-svm", 2000), ("ulbp,eltp,ulgbp", "adaboost-svm", 2000), ("ulbp,eltp,ulgbp", "adaboost-svm", 20000),
+            ("embedding", "svm", 1000),
+            (FIVE, "adaboost-svm", 2000),
+            ("ulbp,eltp,ulgbp", "adaboost-svm", 2000),
+            ("ulbp,eltp,ulgbp", "adaboost-svm", 20000),
         ):
             started = time.monotonic()
             recipe = ["--descriptors", descriptors, "--classifier", classifier, "--limit", count]
-            train = [FACEKIT, "train", data() / "fairface/train.csv", "--attribute", "gender", *recipe, "-o", WORK / "model.fkm"]
+            train = [
+                FACEKIT,
+                "train",
+                data() / "fairface/train.csv",
+                "--attribute",
+                "gender",
+                *recipe,
+                "-o",
+                WORK / "model.fkm",
+            ]
             _, megabytes = usage(train, stderr=subprocess.DEVNULL)
             yield f"`{descriptors}`", f"`{classifier}`", count, f"{time.monotonic() - started:.1f}", f"{megabytes:.0f}"
 
-    table("`facekit train` for gender, on all cores", ["Descriptors", "Classifier", "Pictures", "Seconds", "MB"], rows())
+    table(
+        "`facekit train` for gender, on all cores", ["Descriptors", "Classifier", "Pictures", "Seconds", "MB"], rows()
+    )

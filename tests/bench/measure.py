@@ -44,12 +44,6 @@ def usage(command, **options):
     return used.ru_utime + used.ru_stime, used.ru_maxrss / 1024
 
 
-def least_usage(*pipelines, rounds=5):
-    """The least usage of each pipeline on one core, taking turns so that all meet the same load."""
-    runs = [[usage(ONE_CORE + launch(pipeline)) for pipeline in pipelines] for _ in range(rounds)]
-    return [min(run[i] for run in runs) for i in range(len(pipelines))]
-
-
 def decoder(video):
     return f"filesrc location={video} ! parsebin ! avdec_h264 max-threads=1"
 
@@ -63,7 +57,12 @@ def encode(source, name, **options):
     """H.264 as a camera would send it."""
     path = WORK / f"{name}.mp4"
     settings = "speed-preset=veryfast key-int-max=50 bframes=0 pass=qual quantizer=23 bitrate=20000"
-    output(*launch(f"{source} ! video/x-raw,format=I420 ! x264enc {settings} ! mp4mux ! filesink location={path}"), **options)
+    output(
+        *launch(
+            f"{source} ! videoconvert ! video/x-raw,format=I420 ! x264enc {settings} ! mp4mux ! filesink location={path}"
+        ),
+        **options,
+    )
     return path
 
 

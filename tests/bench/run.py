@@ -5,16 +5,32 @@ import sys
 import accuracy
 import classical
 import learning
+import recording
 import speed
 import streams
 
 TABLES = {
     table.__name__: table
     for table in (
-        speed.scan, speed.faces, speed.decoding, speed.stock, speed.growth, speed.command,
-        streams.live, streams.memory, accuracy.stills, accuracy.tracking, accuracy.settling,
-        learning.kernels, learning.classic, learning.training,
-        classical.detectors, classical.galleries, classical.recipes,
+        speed.scan,
+        speed.faces,
+        speed.decoding,
+        speed.stock,
+        speed.growth,
+        speed.command,
+        streams.live,
+        streams.memory,
+        accuracy.stills,
+        accuracy.tracking,
+        accuracy.settling,
+        learning.kernels,
+        learning.classic,
+        learning.training,
+        classical.detectors,
+        classical.galleries,
+        classical.recipes,
+        recording.elements,
+        recording.days,
     )
 }
 

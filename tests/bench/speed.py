@@ -5,7 +5,19 @@ import os
 import subprocess
 
 from measure import (
-    BUILD, CHAIN, FACEKIT, ONE_CORE, TOOLS, WORK, data, decoder, encode, launch, least_usage, output, records, table, usage,
+    BUILD,
+    CHAIN,
+    FACEKIT,
+    ONE_CORE,
+    TOOLS,
+    WORK,
+    data,
+    decoder,
+    encode,
+    output,
+    records,
+    table,
+    usage,
 )
 
 
@@ -29,9 +41,18 @@ def scan():
             peer = peer_milliseconds()
             time, faces = stage_times(*arguments)["full-scan"]
             avx2 = stage_times(*arguments, isa="AVX2")["full-scan"][0]
-            yield name or "Solvay", f"{faces:.0f}", f"{time / 1000:.2f}", f"{peer:.2f}", f"{1000 * peer / time:.1f}×", f"{avx2 / 1000:.2f}"
+            yield (
+                name or "Solvay",
+                f"{faces:.0f}",
+                f"{time / 1000:.2f}",
+                f"{peer:.2f}",
+                f"{1000 * peer / time:.1f}×",
+                f"{avx2 / 1000:.2f}",
+            )
 
-    table("A full scan of 640×360", ["Frames from", "Faces", "ms", "YuNet_n, ms", "Faster by", "AVX2 alone, ms"], rows())
+    table(
+        "A full scan of 640×360", ["Frames from", "Faces", "ms", "YuNet_n, ms", "Faster by", "AVX2 alone, ms"], rows()
+    )
 
 
 def faces():
@@ -39,16 +60,11 @@ def faces():
     table("Cost per face", ["Stage", "µs"], ([f"`{name}`", f"{time:.3g}"] for name, (time, _) in times.items()))
 
 
-def chain_cost(video, rounds=5):
-    """Frames, then ms a frame to decode and ms that the chain adds, then its megabytes. Start-up is left out."""
-    frames = len(records(f"{decoder(video)} ! facedetect2 min-size=4000 ! facejsonenc"))
-    # Both sinks take the decoder's own buffers, so neither run pays for a copy.
-    ends = "fakevideosink sync=false", f"{CHAIN} ! fakesink"
-    first = [f"{decoder(video)} ! identity eos-after=2 ! {end}" for end in ends]
-    bare, full, bare_start, full_start = least_usage(*(f"{decoder(video)} ! {end}" for end in ends), *first, rounds=rounds)
-    decoding = (bare[0] - bare_start[0]) * 1000 / (frames - 1)
-    added = (full[0] - full_start[0]) * 1000 / (frames - 1) - decoding
-    return frames, decoding, added, full[0] / bare[0] - 1
+def share(source, elements, rounds=3):
+    """Frames, ms a frame in the source and in the elements, and ms to start: of the median run by their ratio."""
+    command = [*ONE_CORE, BUILD / "tests/bench-share", source, elements]
+    runs = sorted(([*map(float, output(*command).split())] for _ in range(rounds)), key=lambda run: run[2] / run[1])
+    return runs[rounds // 2]
 
 
 def decoding():
@@ -61,41 +77,53 @@ def decoding():
 
     def rows():
         for video in (clips / "crowd-1080p.mp4", clips / "portrait-1080p.mp4", still):
-            frames, decode, added, whole = chain_cost(video, rounds=7)
-            yield video.stem, frames, f"{decode:.2f}", f"{added:.2f}", f"{added / decode:.0%}", f"{whole:.0%}"
+            frames, decode, added, start = share(decoder(video), CHAIN)
+            yield video.stem, int(frames), f"{decode:.2f}", f"{added:.2f}", f"{added / decode:.0%}", f"{start:.0f}"
 
-    header = ["Clip", "Frames", "Decoding, ms a frame", "Chain adds, ms", "Share", "Share of the whole process"]
+    header = ["Clip", "Frames", "Decoding, ms a frame", "Chain, ms", "Share", "Start and first frame, ms"]
     table("The chain against decoding", header, rows())
 
 
 def stock():
     video = data() / "clips/crowd-1080p.mp4"
-    source = f"{decoder(video)} ! identity eos-after=21"
-    stock_only = {"env": os.environ | {"GST_PLUGIN_PATH": "", "GST_REGISTRY": str(WORK / "stock.bin")}}
-    usage(launch("videotestsrc num-buffers=1 ! fakesink"), **stock_only)
-    bare = least_usage(f"{source} ! fakevideosink sync=false")[0][0]
-    times = {
-        "Stock `facedetect`, with its conversion to RGB": usage(
-            ONE_CORE + launch(f"{source} ! videoconvert ! facedetect display=false ! fakesink"), **stock_only
-        ),
-        "Ours, `tracking=false`": least_usage(f"{source} ! facedetect2 tracking=false ! fakevideosink sync=false")[0],
-        "Ours": least_usage(f"{source} ! facedetect2 ! fakevideosink sync=false")[0],
+    source = f"{decoder(video)} ! identity eos-after=11"
+    libraries = next((BUILD / "stock/usr/lib").iterdir())
+    stock_only = {
+        "LD_LIBRARY_PATH": libraries,
+        "GST_PLUGIN_PATH": libraries / "gstreamer-1.0",
+        "GST_REGISTRY": WORK / "stock.bin",
     }
-    rows = ([name, f"{(used[0] - bare) * 50:.1f}"] for name, used in times.items())
-    table("Detectors on 20 frames of crowd-1080p, start-up included", ["Detector", "ms a frame"], rows)
+    quiet = {"env": os.environ | stock_only, "stderr": subprocess.DEVNULL}
+    times = {
+        "Stock `facedetect`, with its conversion to RGB": float(
+            output(
+                *ONE_CORE, BUILD / "tests/bench-share", source, "videoconvert ! facedetect display=false", **quiet
+            ).split()[2]
+        ),
+        "Ours, `tracking=false`": share(source, "facedetect2 tracking=false")[2],
+        "Ours": share(source, "facedetect2")[2],
+    }
+    rows = ([name, f"{time:.1f}"] for name, time in times.items())
+    table("Detectors on 10 frames of crowd-1080p", ["Detector", "ms a frame"], rows)
 
 
 def growth():
     def rows():
         for width, height, count in (
-            (640, 360, 10), (1280, 720, 10), (1920, 1080, 10), (3840, 2160, 10), (1920, 1080, 1), (1920, 1080, 30), (1920, 1080, 100),
+            (640, 360, 10),
+            (1280, 720, 10),
+            (1920, 1080, 10),
+            (3840, 2160, 10),
+            (1920, 1080, 1),
+            (1920, 1080, 30),
+            (1920, 1080, 100),
         ):
-            maker = [BUILD / "tests/bench-scenes", width, height, count, 100]
+            maker = [BUILD / "tests/bench-scenes", width, height, count, 50]
             with subprocess.Popen(list(map(str, maker)), stdout=subprocess.PIPE) as raw:
                 parse = f"fdsrc blocksize=1000000 ! rawvideoparse width={width} height={height} framerate=25/1"
                 video = encode(parse, "scene", stdin=raw.stdout)
             found = len(records(f"{decoder(video)} ! {CHAIN}")[-1]["faces"])
-            yield f"{width}×{height}", found, f"{chain_cost(video, rounds=3)[2]:.2f}"
+            yield f"{width}×{height}", found, f"{share(decoder(video), CHAIN, rounds=1)[2]:.2f}"
 
     table("Growth with size and faces, all of them moving", ["Frame", "Faces", "Chain, ms a frame"], rows())
 

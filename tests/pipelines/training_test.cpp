@@ -44,7 +44,10 @@ TEST(Train, IsRepeatableOnAnyNumberOfCores) {
   const std::string options =
       "--attribute band,age --descriptors ulbp,eltp --classifier adaboost-svm --seed 5";
   ASSERT_EQ(train(portraits().labels(), scratch / "a.fkm", options).status, 0);
-  execute(split(joined({"taskset -c", std::to_string(sched_getcpu()), FACEKIT_COMMAND, "train", portraits().labels(), "-o", scratch / "b.fkm", options}, " "), " "));
+  execute(split(joined({"taskset -c", std::to_string(sched_getcpu()), FACEKIT_COMMAND, "train",
+                        portraits().labels(), "-o", scratch / "b.fkm", options},
+                       " "),
+                " "));
   EXPECT_TRUE(contents(scratch / "a.fkm") == contents(scratch / "b.fkm"));
 }
 

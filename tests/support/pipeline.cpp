@@ -10,8 +10,8 @@ using gst::OwnedMini;
 std::string solvay_video(int width, int frames, const std::string& caps) {
   // A scaler that is always there would do the scaling that a test asks for further on.
   const std::string scaler = caps.find("width") != std::string::npos ? " ! videoscale" : "";
-  return "filesrc location=" + solvay(width) + " ! pngdec ! videoconvert" + scaler + " ! video/x-raw," + caps +
-         " ! imagefreeze num-buffers=" + std::to_string(frames) + " ! video/x-raw,framerate=25/1";
+  return "filesrc location=" + solvay(width) + " ! pngdec ! videoconvert" + scaler + " ! video/x-raw," +
+         caps + " ! imagefreeze num-buffers=" + std::to_string(frames) + " ! video/x-raw,framerate=25/1";
 }
 
 Pipeline::Pipeline(const std::string& description) {

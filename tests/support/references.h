@@ -26,6 +26,7 @@ std::vector<std::uint8_t> plain_histograms(const std::string& name, const Plane&
 /// Any of the eight, from the chip.
 std::vector<std::uint8_t> plain_descriptor(const std::string& name, const Plane& chip);
 
-inline constexpr std::array kTextureDescriptors{"lbp", "ulbp", "ldp", "ltp", "eltp", "gabor", "lgbp", "ulgbp"};
+inline constexpr std::array kTextureDescriptors{"lbp",  "ulbp",  "ldp",  "ltp",
+                                                "eltp", "gabor", "lgbp", "ulgbp"};
 
 }  // namespace facekit::test
