@@ -14,7 +14,7 @@ solvay=/usr/share/visp-images-data/ViSP-images/Solvay/Solvay_conference_1927_Ver
 
 # Sets `decoded` to the elements that give a source's raw video. An empty source is the demo.
 decode() {
-  local live=(! "${leaky[@]}")
+  local live=(! "${watchdog[@]}" ! "${leaky[@]}")
   case $1 in
     '')
       # Each frame starts 4 bytes further into the repeated picture, which pans across it.
@@ -37,7 +37,10 @@ decode() {
         echo "'$1' is not a file, a camera or a URI" >&2
         exit 2
       fi
-      decoded=(filesrc "location=$(quoted "$1")" ! decodebin caps=video/x-raw ! videoconvert) ;;
+      local decoder=(decodebin caps=video/x-raw)
+      # Only the parser reads a photo's EXIF orientation.
+      [[ ! ${1,,} =~ \.jpe?g$ ]] || decoder=(jpegparse ! jpegdec)
+      decoded=(filesrc "location=$(quoted "$1")" ! "${decoder[@]}" ! videoconvert) ;;
   esac
 }
 
@@ -55,7 +58,7 @@ refuse_existing() {
 }
 
 without_passwords() {
-  sed -uE 's#://[^ ]*@#://#g; s#(pass[a-z]*|pwd|token)=[^& ]*#\1=#gI'
+  sed -uE 's#://[^ ]*@#://#g; s#((pas|pw|psw|auth|token|key|secret)[a-z_]*)=[^& ]*#\1=#gI'
 }
 
 # Prints h264 or h265, as an RTSP camera sends.

@@ -5,6 +5,25 @@
 namespace facekit::gst {
 namespace {
 
+/// Before GStreamer 1.24, an element that obeys the orientation tag still passes it on.
+bool turned_upstream(GstPad* sink) {
+  const Owned<GstPad> peer(gst_pad_get_peer(sink));
+  const Owned<GstObject> owner(peer ? gst_object_get_parent(GST_OBJECT(peer.get())) : nullptr);
+  if (owner && GST_IS_PAD(owner.get())) {  // the inside of a bin's ghost pad
+    return turned_upstream(GST_PAD(owner.get()));
+  }
+  if (peer && GST_IS_GHOST_PAD(peer.get())) {
+    return turned_upstream(
+        GST_PAD(Owned<GstProxyPad>(gst_proxy_pad_get_internal(GST_PROXY_PAD(peer.get()))).get()));
+  }
+  auto direction = GST_VIDEO_ORIENTATION_IDENTITY;
+  if (owner && GST_IS_VIDEO_DIRECTION(owner.get())) {
+    g_object_get(owner.get(), "video-direction", &direction, nullptr);
+  }
+  const Owned<GstPad> next(owner ? gst_element_get_static_pad(GST_ELEMENT(owner.get()), "sink") : nullptr);
+  return direction == GST_VIDEO_ORIENTATION_AUTO || (next && turned_upstream(next.get()));
+}
+
 std::optional<Time> upstream_latency(GstPad* sink) {
   const OwnedMini<GstQuery> query(gst_query_new_latency());
   gboolean live = FALSE;
@@ -97,7 +116,9 @@ void Element::before_event(GstEvent* event) {
     case GST_EVENT_TAG: {
       GstTagList* tags = nullptr;
       gst_event_parse_tag(event, &tags);
-      gst_video_orientation_from_tag(tags, &stream_.orientation);
+      if (gst_video_orientation_from_tag(tags, &stream_.orientation) != FALSE && turned_upstream(sink_)) {
+        stream_.orientation = GST_VIDEO_ORIENTATION_IDENTITY;
+      }
       break;
     }
     case GST_EVENT_SEGMENT:

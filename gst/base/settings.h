@@ -33,8 +33,8 @@ class Settings {
 };
 
 /// Every property may change while playing; it takes effect at the next frame.
-constexpr auto kSetting = static_cast<GParamFlags>(G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS |
-                                                   static_cast<int>(GST_PARAM_MUTABLE_PLAYING));
+constexpr auto kSetting =
+    static_cast<GParamFlags>(G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_PLAYING);
 
 /// It cannot be read back, so no dump of the pipeline shows it.
 constexpr auto kSecret = static_cast<GParamFlags>(kSetting & ~G_PARAM_READABLE);

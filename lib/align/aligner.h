@@ -9,7 +9,7 @@ constexpr double kDefaultMinQuality = 0.15;
 
 struct AlignerSettings {
   float min_quality = kDefaultMinQuality;
-  Time refresh_interval = std::chrono::milliseconds(400);
+  Time refresh_interval = std::chrono::milliseconds(500);
   std::vector<ChipSpec> chips;
   bool refine = true;  ///< if false, the landmarks stay where they are
 };

@@ -44,7 +44,7 @@ class Component {
 
   /// Narrows the kernel until a machine beats chance on the wrong labels' weights, or can no more.
   void train(const Rows& draws, const Matrix& weights) {
-    for (loss = 1; loss >= kChance && step_ <= kWidthSteps; step_ += loss >= kChance ? 1 : 0) {
+    for (loss = 1; step_ <= kWidthSteps; ++step_) {
       const float sigma = std::lerp(widest_, narrowest_, static_cast<float>(step_) / kWidthSteps);
       machine = Libsvm(problem_.subset(draws), {1 / (2 * sigma * sigma), 1}).draft();
       const Machine trained(machine.node(), problem_.views[0].columns, problem_.classes);
@@ -55,6 +55,9 @@ class Component {
         for (std::size_t c = 0; c < weights.columns; ++c) {
           loss += weights[i][c] * (1 - plausibility[i][problem_.labels[i]] + plausibility[i][c]) / 2;
         }
+      }
+      if (loss < kChance) {
+        return;
       }
     }
   }
@@ -70,7 +73,7 @@ class Component {
   int step_ = 0;
 };
 
-/// All samples while the weights are even; after that, systematic draws by weight.
+/// Systematic draws by weight, so even weights give each sample once.
 Rows resample(const Matrix& weights, std::mt19937& random) {
   const std::size_t count = std::min(weights.rows, kMostDraws);
   Rows order = first_rows(weights.rows);
@@ -78,10 +81,8 @@ Rows resample(const Matrix& weights, std::mt19937& random) {
   Rows draws;
   double due = 0.5;
   for (const std::size_t row : order) {
-    for (due += static_cast<double>(count) * std::reduce(weights[row].begin(), weights[row].end()); due >= 1;
-         --due) {
-      draws.push_back(row);
-    }
+    due += static_cast<double>(count) * std::reduce(weights[row].begin(), weights[row].end());
+    draws.resize(static_cast<std::size_t>(due), row);
   }
   return draws;
 }
@@ -99,6 +100,7 @@ Draft train_adaboost_svm(const Problem& problem) {
     weights[i][problem.labels[i]] = 0;
   }
   std::vector<Component> components;
+  components.reserve(problem.views.size());
   for (std::size_t view = 0; view < problem.views.size(); ++view) {
     components.emplace_back(problem, view);
   }

@@ -72,13 +72,9 @@ Impostors measure(const std::vector<Person>& visitors, const std::vector<Person>
   return {all.mean()[0], std::sqrt(all.scatter()), std::reduce(pairs.begin(), pairs.end())};
 }
 
-/// The z that a standard normal value exceeds with that chance.
-double normal_quantile(double chance) {
-  double z = 0;
-  for (int halving = 0; halving < 30; ++halving) {
-    z += std::ldexp(std::erfc(z / std::numbers::sqrt2) / 2 > chance ? 5 : -5, -halving);
-  }
-  return z;
+/// By how many deviations the best of several matches exceeds its mean, with that chance (Gumbel's law).
+double extreme_quantile(double chance) {
+  return -std::sqrt(6.0) / std::numbers::pi * (std::numbers::egamma + std::log(-std::log1p(-chance)));
 }
 
 std::vector<Person> read_people(const Node& classifier, const Descriptor& descriptor, std::size_t count) {
@@ -157,12 +153,12 @@ Impostors Gallery::impostors() const {
   std::vector<Impostors> sources{measure(people_, people_), strangers_};
   std::erase_if(sources, [](const Impostors& source) { return source.pairs == 0; });
   const bool usual = descriptor_->name == "ulgbp";
-  if (sources.empty() && !usual && !people_.empty()) {
-    throw Error("with this descriptor, a threshold needs two enrolled people or --strangers");
+  if (sources.empty() && !usual) {
+    return {1, 1e-3, 0};  // nothing is known of this descriptor, so nobody is named
   }
   Impostors result =
       sources.empty()
-          ? Impostors{kUnrelated.mean + 3 * kUnrelated.deviation, kUnrelated.deviation, 1}
+          ? Impostors{kUnrelated.mean + 2 * kUnrelated.deviation, kUnrelated.deviation, 1}
           : std::ranges::max(sources, {}, [](const Impostors& s) { return s.mean + 3 * s.deviation; });
   result.deviation = std::max(result.deviation, usual && !measured() ? kUnrelated.deviation : 1e-3) *
                      std::sqrt(1 + 1 / result.pairs);
@@ -181,7 +177,7 @@ Draft Gallery::draft() const {
   labels.emplace_back(kUnknown);
   const Impostors others = impostors();
   const auto rate = static_cast<float>(false_accept_rate);
-  const double z = normal_quantile(rate / static_cast<double>(std::max<std::size_t>(people_.size(), 1)));
+  const double z = extreme_quantile(rate / static_cast<double>(std::max<std::size_t>(people_.size(), 1)));
   const auto figures = {strangers_.mean, strangers_.deviation, strangers_.pairs};
   const Draft classifier = Draft::object({{"type", "gallery"},
                                           {"descriptor", 0},

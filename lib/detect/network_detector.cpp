@@ -13,8 +13,10 @@ constexpr int kRefinerOutputs = 15;
 constexpr float kSizeError = 2;  ///< px; a face that measures this much too small still counts
 
 /// Weak proposals are many and each costs a look, while few of them end above a high `min_score`.
+/// What a partial scan misses, the next one or a sweep finds.
 float proposal_gate(const Search& search) {
-  return search.thorough ? 0.18F : std::min(0.38F, 0.25F + 0.4F * search.min_score);
+  const float highest = search.where != nullptr ? 0.35F : 0.3F;
+  return search.thorough ? 0.18F : std::min(highest, 0.25F + 0.4F * search.min_score);
 }
 
 /// Stands in for the proposer where a face is only followed.
@@ -28,6 +30,24 @@ Detection with_proposal(Detection face, float proposal) {
         sigmoid(logit(std::min(face.score, 0.99999F)) + 1.5F * logit(std::min(proposal, 0.99F)) - 1.2F);
   }
   return face;
+}
+
+Affine patch_view(const Box& box) {
+  const float side = kPatchSpan * box.height;
+  return Affine::onto(kPatch, Box::around(box.centre(), side, side));
+}
+
+Detection decode_patch(std::span<const float> outputs, const Box& box, Size frame) {
+  const Affine view = patch_view(box);
+  const Point centre = Box::of(kPatch).centre();
+  Landmarks landmarks;
+  for (std::size_t i = 0; i < landmarks.size(); ++i) {
+    landmarks[i] = centre + Point{outputs[5 + 2 * i], outputs[6 + 2 * i]} * kBoxUnit;
+  }
+  const Box found = view(decode_box(outputs.subspan(1), centre));
+  const bool plausible =
+      Box::of(frame).contains(found.centre()) && found.height > 4 && found.height < 2 * kMaxSide;
+  return plausible ? Detection{found, sigmoid(outputs[0]), view(landmarks)} : Detection{box};
 }
 
 }  // namespace
@@ -44,55 +64,62 @@ NetworkDetector::NetworkDetector(std::shared_ptr<const DetectorModel> model)
     : model_(std::move(model)),
       proposer_(model_->proposer),
       refiner_(model_->refiner, kPatch),
-      patch_(kPatch) {}
+      patches_(kBatch, Image(kPatch)) {}
 
-Detection NetworkDetector::refine(const ImageView& image, const Box& box) {
-  const float side = kPatchSpan * box.height;
-  const Affine view = Affine::onto(kPatch, Box::around(box.centre(), side, side));
-  resample(image, view, patch_);
-  normalise(patch_);
-  const auto outputs = refiner_.run(patch_);
-  const Point centre = Box::of(kPatch).centre();
-  Landmarks landmarks;
-  for (std::size_t i = 0; i < landmarks.size(); ++i) {
-    landmarks[i] = centre + Point{outputs[5 + 2 * i], outputs[6 + 2 * i]} * kBoxUnit;
+std::vector<Detection> NetworkDetector::refine(const ImageView& image, const std::vector<Box>& boxes) {
+  std::vector<Detection> found;
+  while (found.size() < boxes.size()) {
+    const std::size_t count = boxes.size() - found.size() >= kBatch ? kBatch : 1;
+    for (std::size_t i = 0; i < count; ++i) {
+      resample(image, patch_view(boxes[found.size() + i]), patches_[i]);
+      normalise(patches_[i]);
+    }
+    if (count > 1 && !batch_refiner_) {
+      batch_refiner_.emplace(model_->refiner, kPatch, kBatch);
+    }
+    const auto outputs = (count > 1 ? *batch_refiner_ : refiner_).run(std::span(patches_).first(count));
+    for (std::size_t i = 0; i < count; ++i) {
+      found.push_back(decode_patch(outputs.subspan(i * kRefinerOutputs), boxes[found.size()], image.size));
+    }
   }
-  const Box found = view(decode_box(outputs.subspan(1), centre));
-  const bool plausible =
-      Box::of(image.size).contains(found.centre()) && found.height > 4 && found.height < 2 * kMaxSide;
-  return plausible ? Detection{found, sigmoid(outputs[0]), view(landmarks)} : Detection{box};
+  return found;
 }
 
-Detection NetworkDetector::judge(const ImageView& image, const Box& expected) {
-  const Detection first = refine(image, expected);
-  // A face far from the patch's centre is judged poorly, so it gets a second look.
-  return first.score > 0.05F && overlap(first.box, expected) < 0.55F ? refine(image, first.box) : first;
+std::vector<Detection> NetworkDetector::judge(const ImageView& image, const std::vector<Box>& boxes) {
+  auto found = refine(image, boxes);
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    // A face far from the patch's centre is judged poorly, so it gets a second look.
+    if (found[i].score > 0.15F && overlap(found[i].box, boxes[i]) < 0.55F) {
+      found[i] = refine(image, {found[i].box})[0];
+    }
+  }
+  return found;
 }
 
 Detection NetworkDetector::follow(const ImageView& image, const Box& expected) {
-  return with_proposal(judge(image, expected), kUsualProposal);
+  return with_proposal(judge(image, {expected})[0], kUsualProposal);
 }
 
 std::vector<Detection> NetworkDetector::scan(const ImageView& image, const Search& search) {
   auto proposals = proposer_.propose(image, search, proposal_gate(search));
-  std::erase_if(proposals, [&](const Detection& d) { return d.box.height < 0.8F * search.min_size; });
   std::ranges::stable_sort(proposals, std::greater(), &Detection::score);
-  proposals.resize(std::min(proposals.size(), 4 * kMaxFaces));
-
-  std::vector<Box> settled(search.known.begin(), search.known.end());
-  std::vector<Detection> found;
+  std::vector<Box> boxes;
+  std::vector<float> scores;
   for (const Detection& proposal : proposals) {
-    if (std::ranges::any_of(settled, [&](const Box& box) { return overlap(box, proposal.box) > 0.45F; })) {
-      continue;
+    const auto covers = [&](const Box& box) { return overlap(box, proposal.box) > 0.4F; };
+    if (proposal.box.height >= 0.8F * search.min_size && boxes.size() < 4 * kMaxFaces &&
+        std::ranges::none_of(search.known, covers) && std::ranges::none_of(boxes, covers)) {
+      boxes.push_back(proposal.box);
+      scores.push_back(proposal.score);
     }
-    Detection face = with_proposal(judge(image, proposal.box), proposal.score);
-    if (face.score >= search.min_score && face.landmarks && face.box.height >= search.min_size - kSizeError) {
-      face.box = face.box.scaled(std::max(1.F, search.min_size / face.box.height));
-      found.push_back(face);
-      if (face.score > 0.5F) {
-        settled.push_back(face.box);
-      }
-    }
+  }
+  auto found = judge(image, boxes);
+  std::ranges::transform(found, scores, found.begin(), with_proposal);
+  std::erase_if(found, [&](const Detection& face) {
+    return face.score < search.min_score || !face.landmarks || face.box.height < search.min_size - kSizeError;
+  });
+  for (Detection& face : found) {
+    face.box = face.box.scaled(std::max(1.F, search.min_size / face.box.height));
   }
   keep_distinct(found, search.known);
   return found;

@@ -21,14 +21,17 @@ class NetworkDetector : public Detector {
   Detection follow(const ImageView& image, const Box& expected) override;
 
  private:
-  /// One or two looks by the refiner.
-  Detection judge(const ImageView& image, const Box& expected);
-  Detection refine(const ImageView& image, const Box& box);
+  static constexpr int kBatch = 4;  ///< patches this small cost less when they share each layer's set-up
+
+  /// One or two looks by the refiner at each box.
+  std::vector<Detection> judge(const ImageView& image, const std::vector<Box>& boxes);
+  std::vector<Detection> refine(const ImageView& image, const std::vector<Box>& boxes);
 
   std::shared_ptr<const DetectorModel> model_;
   Proposer proposer_;
   Runner refiner_;
-  Image patch_;
+  std::optional<Runner> batch_refiner_;
+  std::vector<Image> patches_;
 };
 
 }  // namespace facekit

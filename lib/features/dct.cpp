@@ -48,7 +48,7 @@ Recipe recipes::dct(const Node& settings) {
     }
     return Values(std::move(coefficients.values));
   };
-  return {{{64, 64}, kSquareSpan}, 64 * count, false, [=] { return extract; }};
+  return {{{64, 64}, kSquareSpan}, 64 * count, false, [=] { return Extractor(extract); }};
 }
 
 }  // namespace facekit

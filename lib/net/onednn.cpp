@@ -84,11 +84,11 @@ dnnl::memory WeightCache::get(const Layer& layer, const Layout& layout) {
   return entries_.emplace_back(&layer, arranged).second;
 }
 
-Convolution::Convolution(const Layer& layer, WeightCache& weights, Size size, void* input, void* output,
-                         bool float_output) {
+Convolution::Convolution(const Layer& layer, WeightCache& weights, Size size, int batch, void* input,
+                         void* output, bool float_output) {
   const Size grid = layer.output_size(size);
-  const Layout source({1, layer.inputs, size.height, size.width}, Type::u8, Tag::nhwc);
-  const Layout target({1, layer.channels, grid.height, grid.width}, float_output ? Type::f32 : Type::u8,
+  const Layout source({batch, layer.inputs, size.height, size.width}, Type::u8, Tag::nhwc);
+  const Layout target({batch, layer.channels, grid.height, grid.width}, float_output ? Type::f32 : Type::u8,
                       Tag::nhwc);
   std::vector<float> biases = layer.biases;
 #if DNNL_VERSION_MAJOR >= 3

@@ -34,7 +34,7 @@ class WeightCache {
 /// One layer, compiled for one input size. A skip's addend is what `output` holds beforehand.
 class Convolution {
  public:
-  Convolution(const Layer& layer, WeightCache& weights, Size size, void* input, void* output,
+  Convolution(const Layer& layer, WeightCache& weights, Size size, int batch, void* input, void* output,
               bool float_output);
   void run(const dnnl::stream& stream) const;
 

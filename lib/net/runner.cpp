@@ -15,9 +15,11 @@ struct Runner::Plan {
   dnnl::stream stream{cpu_engine()};
 };
 
-Runner::Runner(const Network& network, Size size) : size_(size), plan_(std::make_unique<Plan>()) {
+Runner::Runner(const Network& network, Size size, int batch) : size_(size), plan_(std::make_unique<Plan>()) {
   const auto& layers = network.layers();
-  const auto count = [](Size grid, std::size_t channels) { return channels * grid.width * grid.height; };
+  const auto count = [&](Size grid, std::size_t channels) {
+    return channels * batch * grid.width * grid.height;
+  };
   std::vector<Size> grids{{size.width / kBlockSide, size.height / kBlockSide}};
   std::array<std::size_t, 2> bytes{};
   for (std::size_t i = 0; i < layers.size(); ++i) {
@@ -36,7 +38,7 @@ Runner::Runner(const Network& network, Size size) : size_(size), plan_(std::make
   for (std::size_t i = 0; i < layers.size(); ++i) {
     const bool last = i + 1 == layers.size();
     void* output = last ? static_cast<void*>(plan_->output.data()) : plan_->buffers[1 - i % 2].get();
-    plan_->steps.emplace_back(layers[i], network.weight_cache(), grids[i], plan_->buffers[i % 2].get(),
+    plan_->steps.emplace_back(layers[i], network.weight_cache(), grids[i], batch, plan_->buffers[i % 2].get(),
                               output, last);
   }
 }
@@ -45,8 +47,10 @@ Runner::Runner(Runner&&) noexcept = default;
 Runner& Runner::operator=(Runner&&) noexcept = default;
 Runner::~Runner() = default;
 
-std::span<const float> Runner::run(const Image& image) {
-  pack_blocks(image, plan_->buffers[0].get());
+std::span<const float> Runner::run(std::span<const Image> images) {
+  for (std::size_t i = 0; i < images.size(); ++i) {
+    pack_blocks(images[i], plan_->buffers[0].get() + i * images[i].planes[0].count() * 3 / 2);
+  }
   const SingleThreaded guard;
   for (const Convolution& step : plan_->steps) {
     step.run(plan_->stream);

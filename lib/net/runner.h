@@ -11,14 +11,15 @@ namespace facekit {
 /// network outlives it.
 class Runner {
  public:
-  Runner(const Network& network, Size size);
+  Runner(const Network& network, Size size, int batch = 1);
   Runner(Runner&&) noexcept;
   Runner& operator=(Runner&&) noexcept;
   ~Runner();
 
   Size size() const { return size_; }
-  /// Outputs by row, column and channel, valid until the next call.
-  std::span<const float> run(const Image& image);
+  /// Takes a whole batch. The outputs are by image, row, column and channel, and valid until the next call.
+  std::span<const float> run(std::span<const Image> images);
+  std::span<const float> run(const Image& image) { return run({&image, 1}); }
 
  private:
   struct Plan;

@@ -54,17 +54,22 @@ JsonWriter& JsonWriter::integer(std::int64_t value) {
 }
 
 JsonWriter& JsonWriter::number(double value, int decimals) {
-  constexpr std::array kScales{1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6};
+  constexpr std::array kScales{1, 10, 100, 1000, 10000, 100000, 1000000};
+  const int scale = kScales.at(decimals);
   separate();
-  const double rounded = std::round(value * kScales.at(decimals)) / kScales.at(decimals);
-  if (!std::isfinite(rounded)) {
-    out_ += "null";
+  if (!(std::abs(value) < 1e12)) {
+    out_ += nlohmann::json(value).dump();
     return *this;
   }
-  std::array<char, 330> digits;
-  // Adding zero drops the sign of a negative zero.
-  out_.append(digits.data(),
-              std::to_chars(digits.begin(), digits.end(), rounded + 0.0, std::chars_format::fixed).ptr);
+  // Whole numbers are far quicker to print than fractions.
+  const std::int64_t scaled = std::llround(value * scale);
+  out_ += scaled < 0 ? "-" : "";
+  out_ += std::to_string(std::abs(scaled) / scale);
+  if (const auto fraction = std::abs(scaled) % scale; fraction != 0) {
+    std::string digits = std::to_string(scale + fraction);
+    digits[0] = '.';
+    out_.append(digits, 0, digits.find_last_not_of('0') + 1);
+  }
   return *this;
 }
 

@@ -1,5 +1,6 @@
 #include "record/record.h"
 
+#include <algorithm>
 #include <cstdio>
 
 #include "core/text.h"
@@ -27,15 +28,23 @@ std::string without_credentials(std::string source) {
   if (scheme == std::string::npos || source[scheme + 3] == '/') {
     return source;
   }
-  // Many cameras take the password in the path or the query.
-  for (const std::string_view key : {"password=", "passwd=", "passphrase=", "pass=", "pwd=", "token="}) {
-    for (auto at = lowered(source).find(key); at != std::string::npos; at = lowered(source).find(key, at)) {
-      at += key.size();
-      source.erase(at, source.find('&', at) - at);
+  if (const auto at = source.rfind('@'); at != std::string::npos && at > scheme) {
+    // An @ after a path or a query is in a password there, and all that follows the host must go.
+    const auto rest = source.find_first_of("/?", scheme + 3);
+    const bool in_query = source.find('=', rest) < at;
+    in_query ? source.erase(rest) : source.erase(scheme + 3, at - scheme - 2);
+    if (in_query && source.find(':', scheme + 3) != std::string::npos) {
+      source.erase(scheme + 3);  // what looks like a host may be a login
     }
   }
-  if (const auto at = source.rfind('@'); at != std::string::npos && at > scheme) {
-    source.erase(scheme + 3, at - scheme - 2);
+  // Many cameras take the password in the path or the query.
+  for (auto equals = source.find('='); equals != std::string::npos; equals = source.find('=', equals + 1)) {
+    const auto start = source.find_last_of("/?&;", equals) + 1;
+    const std::string key = lowered(source.substr(start, equals - start));
+    if (std::ranges::any_of(split("pas pw psw auth token key secret", " "),
+                            [&](const auto& word) { return key.find(word) != std::string::npos; })) {
+      source.erase(equals + 1, source.find('&', equals) - equals - 1);
+    }
   }
   return source;
 }

@@ -43,7 +43,11 @@ void Sidecars::begin_fragment(const std::filesystem::path& video, Time start) {
   const std::scoped_lock lock(mutex_);
   std::erase_if(recent_, [&](const Recent& record) { return record.time < start; });
   const auto misplaced = recent_.empty() ? std::nullopt : recent_.front().offset;
-  fragments_.push_back({std::filesystem::path(video).replace_extension(".jsonl"), start});
+  // An ending that starts with a digit is the fragment's number.
+  const bool numbered = video.extension().string().find_first_of("0123456789") == 1;
+  fragments_.push_back({numbered ? std::filesystem::path(video) += ".jsonl"
+                                 : std::filesystem::path(video).replace_extension(".jsonl"),
+                        start});
   write_text(fragments_.back().path, {}, std::ios::trunc);
   std::ranges::for_each(recent_, [&](Recent& record) { append(record); });
   if (misplaced) {

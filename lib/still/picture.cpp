@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <opencv2/imgcodecs.hpp>
+#include <set>
 
 #include "core/error.h"
 #include "core/files.h"
@@ -58,8 +59,11 @@ ImageView bgr_view(const std::uint8_t* pixels, Size size) {
 
 std::vector<fs::path> pictures_in(const fs::path& folder) {
   std::vector<fs::path> found;
-  for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
-    if (entry->path().filename().string().starts_with('.')) {
+  std::set seen{canonical(folder)};  // links may lead in a circle
+  for (fs::recursive_directory_iterator entry(folder, fs::directory_options::follow_directory_symlink), end;
+       entry != end; ++entry) {
+    if (entry->path().filename().string().starts_with('.') ||
+        (entry->is_directory() && !seen.insert(canonical(entry->path())).second)) {
       entry.disable_recursion_pending();
     } else if (is_picture(entry->path()) && !entry->is_directory()) {
       found.push_back(entry->path());

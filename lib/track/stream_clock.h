@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "core/time.h"
@@ -18,11 +19,12 @@ class StreamClock {
   /// `expected` is the frame interval that the stream declares.
   Tick tick(std::optional<Time> timestamp, Time expected) {
     constexpr Time kJitter = std::chrono::milliseconds(100);
+    constexpr Time kOutage = std::chrono::milliseconds(2500);
     const Time step = timestamp && previous_ ? *timestamp - *previous_ : Time{};
     const Time interval = step > Time{} ? step : expected;
     previous_ = timestamp;
     time_ += interval;
-    return {time_, interval, step < -kJitter};
+    return {time_, interval, step < -kJitter || step > std::max(kOutage, 3 * expected)};
   }
 
  private:

@@ -38,8 +38,8 @@ std::vector<Box> Tracker::follow(Time time, float threshold, const Follow& look)
   time_ = time;
   threshold_ = threshold;
   std::erase_if(tracks_, [&](const Track& track) {
-    return track.id != 0 ? time - track.motion.time() > kOcclusion
-                         : !track.in_view || time - track.strong > kWeakCandidate;
+    return track.id != 0 ? !track.in_view && time - track.motion.time() > kOcclusion
+                         : !track.in_view || track.motion.time() - track.strong > kWeakCandidate;
   });
   // Where two tracks meet on one face, the one that was on it keeps it.
   std::ranges::stable_sort(tracks_, std::greater(), [](const Track& track) {

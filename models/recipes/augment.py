@@ -42,7 +42,8 @@ def degrade(patch: Array, rate: float, smallest: float) -> Array:
         patch = cv2.add(patch, _noise()[y : y + len(patch), x : x + len(patch)], dtype=cv2.CV_8U)
     if random.random() < rate / 2:
         quality = [cv2.IMWRITE_JPEG_QUALITY, random.randint(20, 70)]
-        patch[..., 0] = cv2.imdecode(cv2.imencode(".jpg", patch[..., 0], quality)[1], cv2.IMREAD_GRAYSCALE)
+        luma = cv2.imdecode(cv2.imencode(".jpg", patch[..., 0], quality)[1], cv2.IMREAD_GRAYSCALE)
+        patch[..., 0] = np.asarray(luma)
     return patch if len(patch) == size else cv2.resize(patch, (size, size))
 
 

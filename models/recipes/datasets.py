@@ -81,7 +81,9 @@ def pasted_faces(data: Path, scenes: list[Scene], empty: list[Scene], count: int
     mask = cv2.GaussianBlur(inside, (0, 0), 4)
     pasted = []
     for file, landmarks in random.sample(list(fairface_landmarks(data).items()), count):
-        face = cv2.copyMakeBorder(read_yuv(data / "fairface" / file), *[margin] * 4, cv2.BORDER_REPLICATE)
+        face = cv2.copyMakeBorder(
+            read_yuv(data / "fairface" / file), margin, margin, margin, margin, cv2.BORDER_REPLICATE
+        )
         ground = random.choice(empty).picture
         extent = random.randint(min(ground.width, ground.height) // 3, min(ground.width, ground.height))
         x, y = random.randint(0, ground.width - extent), random.randint(0, ground.height - extent)

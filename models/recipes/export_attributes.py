@@ -35,7 +35,9 @@ def main() -> None:
     shares = by_head(torch.stack([torch.from_numpy(example.target) for example in fairface + ferplus]))
     assert net.head.bias is not None
     heads: list[Node] = []
-    for name, weights, biases in zip(CLASSES, net.head.weight.split(WIDTHS), net.head.bias.split(WIDTHS), strict=True):
+    for name, weights, biases in zip(
+        CLASSES, torch.split(net.head.weight, WIDTHS), torch.split(net.head.bias, WIDTHS), strict=True
+    ):
         heat = temperature(name, logits[name], shares[name])
         linear = {
             "type": "linear",

@@ -22,13 +22,14 @@ def detectors():
             ("YuNet on OpenCV", yunet),
         ):
             command = [*images, "--min-size", 16, *options.split()]
-            (WORK / "records.jsonl").write_text(output(*command))
+            with (WORK / "records.jsonl").open("w") as file:
+                seconds = usage(command, stdout=file)[0]
             result = score("detect", data() / "wider/dev.jsonl", WORK / "records.jsonl")
             yield (
                 name,
                 result["recall"],
                 result["false_positives"],
-                f"{1000 * (usage(command)[0] - reading) / count:.1f}",
+                f"{1000 * (seconds - reading) / count:.1f}",
             )
 
     table("Detectors on WIDER FACE dev", ["Method", "Recall, %", "False positives", "ms a picture"], rows())
@@ -95,7 +96,7 @@ def recipes():
                 model,
                 stderr=subprocess.DEVNULL,
             )
-            times = stage_times("", model, "--benchmark_filter=timed", "--benchmark_min_time=0.1")
+            times = stage_times("", model, "--benchmark_filter=timed")
             yield f"`{descriptors}`", f"`{classifier}`", *(f"{time:.0f}" for time, _ in times.values())
 
     header = ["Descriptor", "Classifier", "Align, µs", "Features, µs", "Attribute, µs"]

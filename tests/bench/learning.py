@@ -11,7 +11,9 @@ FIVE = "lbp,ldp,ltp,gabor,lgbp"
 
 
 def kernels():
-    report = json.loads(output(*ONE_CORE, BUILD / "tests/bench-methods", "--benchmark_format=json"))
+    report = json.loads(
+        output(*ONE_CORE, BUILD / "tests/bench-methods", "--benchmark_format=json", "--benchmark_min_time=0.2")
+    )
     times = {row["name"]: row["cpu_time"] / 1000 for row in report["benchmarks"]}
 
     def rows():

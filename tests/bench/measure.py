@@ -34,9 +34,9 @@ def launch(pipeline):
     return ["gst-launch-1.0", "-q", *shlex.split(pipeline)]
 
 
-def usage(command, **options):
+def usage(command, stdout=subprocess.DEVNULL, **options):
     """CPU seconds and peak megabytes of a command."""
-    process = subprocess.Popen([str(part) for part in command], stdout=subprocess.DEVNULL, **options)
+    process = subprocess.Popen([str(part) for part in command], stdout=stdout, **options)
     _, status, used = os.wait4(process.pid, 0)
     process.returncode = status
     if status != 0:
@@ -57,10 +57,9 @@ def encode(source, name, **options):
     """H.264 as a camera would send it."""
     path = WORK / f"{name}.mp4"
     settings = "speed-preset=veryfast key-int-max=50 bframes=0 pass=qual quantizer=23 bitrate=20000"
+    encoder = f"videoconvert ! video/x-raw,format=I420 ! x264enc {settings}"
     output(
-        *launch(
-            f"{source} ! videoconvert ! video/x-raw,format=I420 ! x264enc {settings} ! mp4mux ! filesink location={path}"
-        ),
+        *launch(f"{source} ! {encoder} ! mp4mux ! filesink location={path}"),
         **options,
     )
     return path

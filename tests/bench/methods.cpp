@@ -12,7 +12,7 @@ namespace {
 
 /// Many faces, so that neither a cache nor the branch predictor learns one.
 template <class Describe>
-void time_descriptor(const std::string& name, Size size, Describe describe) {
+void time_descriptor(const std::string& name, Size size, const Describe& describe) {
   benchmark::RegisterBenchmark(name.c_str(), [=](benchmark::State& state) {
     std::vector<Image> chips;
     chips.reserve(29);

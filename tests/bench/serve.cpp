@@ -6,7 +6,7 @@
 int main(int argc, char** argv) try {
   gst_init(nullptr, nullptr);
   const facekit::test::Camera camera(argc > 1 ? argv[1] : "");
-  std::cout << camera.uri() << std::endl;
+  std::cout << camera.uri() << '\n' << std::flush;
   std::cin.ignore(std::numeric_limits<std::streamsize>::max());
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -23,7 +23,13 @@ from measure import (
 
 def stage_times(*arguments, isa="ALL"):
     """Microseconds and faces of each benchmark in bench-stages."""
-    command = [*ONE_CORE, BUILD / "tests/bench-stages", *arguments, "--benchmark_format=json"]
+    command = [
+        *ONE_CORE,
+        BUILD / "tests/bench-stages",
+        *arguments,
+        "--benchmark_format=json",
+        "--benchmark_min_time=0.3",
+    ]
     report = json.loads(output(*command, env=os.environ | {"DNNL_MAX_CPU_ISA": isa}))
     return {row["name"]: (row["cpu_time"] / 1000, row.get("faces")) for row in report["benchmarks"]}
 

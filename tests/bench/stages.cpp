@@ -46,7 +46,7 @@ void full_scan(benchmark::State& state) {
 
 /// Times `stage` on the photograph's faces, once all stages have run.
 template <class Stage>
-void per_face(benchmark::State& state, const std::string& model, Stage stage) {
+void per_face(benchmark::State& state, const std::string& model, const Stage& stage) {
   const ImageView image = solvay_image(2126).view();
   StillAnalyser analyser({.models = {model}});
   FrameFaces frame = analyser.find(image);

@@ -6,7 +6,7 @@ import time
 
 from measure import BUILD, CHAIN, WORK, data, decoder, encode, launch, table, usage
 
-SECONDS = 20
+SECONDS = 15
 FPS = 15
 
 
@@ -28,7 +28,7 @@ def live_run(uri, count):
 def live():
     """The camera is a second process on the same cores."""
     clip = data() / "clips/crowd-1080p.mp4"
-    repeats = " ".join(f"{decoder(clip)} ! joined." for _ in range(5))
+    repeats = " ".join(f"{decoder(clip)} ! joined." for _ in range(4))
     video = encode(
         f"{repeats} concat name=joined ! videoscale ! video/x-raw,width=1280,height=720"
         f" ! videorate ! video/x-raw,framerate={FPS}/1 ! identity eos-after={SECONDS * FPS + 1}",
@@ -37,7 +37,7 @@ def live():
     serve = [BUILD / "tests/bench-serve", f"filesrc location={video} ! qtdemux ! h264parse ! rtph264pay"]
 
     def rows(uri):
-        for count in (1, 16, 24, 32, 40, 48, 64):
+        for count in (16, 24, 32, 48, 64):
             frames, cores = live_run(uri, count)
             yield count, SECONDS * FPS - frames, f"{cores:.2f}"
             if frames < SECONDS * FPS:

@@ -110,6 +110,10 @@ TEST(FaceDetect, FollowsTheOrientationTag) {
     const auto frames = records_of(solvay_video(1024, 9) + " ! videoflip video-direction=" + flip +
                                    " ! taginject tags=image-orientation=" + tag + kChain);
     EXPECT_TRUE(same_faces(upright, frames.at(8)["faces"], 0.7F, to_stored)) << tag;
+    const auto turned = records_of(solvay_video(1024, 1) + " ! videoflip video-direction=" + flip +
+                                   " ! taginject tags=image-orientation=" + tag +
+                                   " ! videoflip video-direction=auto ! queue" + kChain);
+    EXPECT_TRUE(same_faces(upright, turned.at(0)["faces"])) << tag;
   }
 }
 

@@ -50,6 +50,9 @@ TEST(Records, CredentialsLeaveAUri) {
   EXPECT_EQ(without_credentials("http://camera/a?user=me&Password=secret&channel=1"),
             "http://camera/a?user=me&Password=&channel=1");
   EXPECT_EQ(without_credentials("file:///home/a@b.mp4"), "file:///home/a@b.mp4");
+  EXPECT_EQ(without_credentials("rtsp://admin:MyPass=9@camera/a"), "rtsp://camera/a");
+  EXPECT_EQ(without_credentials("http://camera/a?loginpas=x&auth=eQ=="), "http://camera/a?loginpas=&auth=");
+  EXPECT_EQ(without_credentials("http://camera/a?pwd=se@cret"), "http://camera");
   EXPECT_EQ(without_credentials("door@home"), "door@home");
 }
 

@@ -19,7 +19,8 @@ FrameFaces analysed(const ImageView& image, const FinderSettings& finder = {}) {
 }
 
 TEST(Detector, FindsAFaceOfAnySizeOnce) {
-  for (float height = 18; height < 480; height *= 1.18F) {
+  for (int step = 0; step < 20; ++step) {
+    const float height = 18 * std::pow(1.18F, static_cast<float>(step));
     const auto faces = analysed(Scene({640, 360}).place(0, {320, 180}, height).view()).faces;
     ASSERT_EQ(faces.size(), 1) << height;
     EXPECT_NEAR(faces[0].box.height, std::min(height, 360.F), 0.2 * height);

@@ -104,6 +104,14 @@ TEST(Tracking, AStillSceneIsScannedOnlyInSlowSweeps) {
   EXPECT_EQ(watcher.stats->totals[Stats::kPartialScans], 0);
 }
 
+TEST(Tracking, ATimeLapseKeepsItsFaces) {
+  Watcher watcher(1);
+  watcher.interval = 3s;
+  const auto frames = watcher.watch(20s, [&](float) { watcher.scene.place(0, {300, 180}, 60); });
+  EXPECT_THAT(ids_in(frames), ElementsAre(1));
+  EXPECT_TRUE(std::ranges::all_of(frames, [](const FrameFaces& frame) { return frame.faces.size() == 1; }));
+}
+
 TEST(Tracking, LateFramesCostLessAndLoseNoFace) {
   Watcher watcher(25);
   watcher.late = true;

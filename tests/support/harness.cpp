@@ -44,8 +44,9 @@ Harness::~Harness() {
 }
 
 GstElement* Harness::element(const char* name) const {
-  return gst::Owned<GstElement>(gst_bin_get_by_name(GST_BIN(harness_->element), name))
-      .get();  // the bin holds it
+  GstElement* found = gst_bin_get_by_name(GST_BIN(harness_->element), name);
+  const gst::Owned<GstElement> extra(found);  // the bin holds it
+  return found;
 }
 
 Buffer Harness::push(Buffer buffer) const {

@@ -32,7 +32,9 @@ Pipeline::Pipeline(const std::string& description) {
 }
 
 GstElement* Pipeline::element(const std::string& name) const {
-  return Owned<GstElement>(gst_bin_get_by_name(GST_BIN(bin()), name.c_str())).get();  // the bin holds it
+  GstElement* found = gst_bin_get_by_name(GST_BIN(bin()), name.c_str());
+  const Owned<GstElement> extra(found);  // the bin holds it
+  return found;
 }
 
 void Pipeline::watch(const std::string& name, std::function<void(GstBuffer*)> see) {
@@ -76,9 +78,6 @@ void Pipeline::wait() {
 }
 
 void Pipeline::stop() {
-  if (GST_STATE(bin()) == GST_STATE_NULL) {  // going up to READY would make a filesink empty its file
-    return void(gst_element_set_state(bin(), GST_STATE_NULL));
-  }
   gst_element_set_state(bin(), GST_STATE_READY);  // NULL would flush the bus
   while (const OwnedMini<GstMessage> message{gst_bus_pop(GST_ELEMENT_BUS(bin()))}) {
     note(message.get());

@@ -20,7 +20,7 @@ class Pipeline {
   explicit Pipeline(const std::string& description);
   Pipeline(const Pipeline&) = delete;
   Pipeline& operator=(const Pipeline&) = delete;
-  ~Pipeline() { stop(); }
+  ~Pipeline() { gst_element_set_state(bin(), GST_STATE_NULL); }
 
   GstElement* bin() const { return pipeline_.get(); }
   GstElement* element(const std::string& name) const;
