@@ -74,9 +74,20 @@ codec_of() {
   fi
 }
 
+# Passes messages on. rtspsrc can deadlock while it stops after an error, which would prevent a restart.
+supervise() {
+  local line
+  while IFS= read -r line; do
+    printf '%s\n' "$line"
+    if [[ $line == ERROR* ]]; then
+      (sleep 3 && pkill -KILL -P $$ -x gst-launch-1.0) </dev/null >/dev/null 2>&1 &
+    fi
+  done
+}
+
 # Runs a pipeline to its end; Ctrl-C ends it cleanly. GStreamer's own messages quote URIs whole.
 launch() {
   trap : INT
-  gst-launch-1.0 -e -q "$@" 2>&1 | (trap '' INT && without_passwords >&2)
+  LC_MESSAGES=C gst-launch-1.0 -e -q "$@" 2>&1 | (trap '' INT && supervise | without_passwords >&2)
   return "${PIPESTATUS[0]}"
 }

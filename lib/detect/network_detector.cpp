@@ -19,6 +19,8 @@ float proposal_gate(const Search& search) {
   return search.thorough ? 0.18F : std::min(highest, 0.25F + 0.4F * search.min_score);
 }
 
+constexpr float kCompanyGate = 0.24F;
+
 /// Stands in for the proposer where a face is only followed.
 constexpr float kUsualProposal = 0.55F;
 
@@ -100,21 +102,57 @@ Detection NetworkDetector::follow(const ImageView& image, const Box& expected) {
   return with_proposal(judge(image, {expected})[0], kUsualProposal);
 }
 
-std::vector<Detection> NetworkDetector::scan(const ImageView& image, const Search& search) {
-  auto proposals = proposer_.propose(image, search, proposal_gate(search));
-  std::ranges::stable_sort(proposals, std::greater(), &Detection::score);
-  std::vector<Box> boxes;
-  std::vector<float> scores;
-  for (const Detection& proposal : proposals) {
-    const auto covers = [&](const Box& box) { return overlap(box, proposal.box) > 0.4F; };
-    if (proposal.box.height >= 0.8F * search.min_size && boxes.size() < 4 * kMaxFaces &&
-        std::ranges::none_of(search.known, covers) && std::ranges::none_of(boxes, covers)) {
-      boxes.push_back(proposal.box);
-      scores.push_back(proposal.score);
+// Of proposals that overlap, the best is judged first, and the next only if that one is in doubt.
+void NetworkDetector::settle(const ImageView& image, std::vector<Detection> proposals,
+                             std::vector<Box>& settled, std::vector<Detection>& found) {
+  while (!proposals.empty()) {
+    std::vector<Box> boxes;
+    std::vector<float> scores;
+    std::vector<Detection> waiting;
+    for (const Detection& proposal : proposals) {
+      const auto covers = [&](const Box& box) { return overlap(box, proposal.box) > 0.45F; };
+      if (std::ranges::any_of(boxes, covers)) {
+        waiting.push_back(proposal);
+      } else if (std::ranges::none_of(settled, covers)) {
+        boxes.push_back(proposal.box);
+        scores.push_back(proposal.score);
+      }
     }
+    for (std::size_t i = 0; const Detection& face : judge(image, boxes)) {
+      if (found.emplace_back(with_proposal(face, scores[i++])).score > 0.8F) {
+        settled.push_back(face.box);
+      }
+    }
+    proposals = std::move(waiting);
   }
-  auto found = judge(image, boxes);
-  std::ranges::transform(found, scores, found.begin(), with_proposal);
+}
+
+std::vector<Detection> NetworkDetector::scan(const ImageView& image, const Search& search) {
+  const float gate = proposal_gate(search);
+  auto proposals =
+      proposer_.propose(image, search, search.where != nullptr ? gate : std::min(gate, kCompanyGate));
+  std::erase_if(proposals, [&](const Detection& d) { return d.box.height < 0.8F * search.min_size; });
+  std::ranges::stable_sort(proposals, std::greater(), &Detection::score);
+  proposals.resize(std::min(proposals.size(), 4 * kMaxFaces));
+  // Large proposals are few, so none of them is passed over.
+  const auto first_weak = std::stable_partition(proposals.begin(), proposals.end(), [&](const Detection& d) {
+    return d.score >= gate || d.box.height > 3 * search.min_size;
+  });
+  std::vector<Detection> weak(first_weak, proposals.end());
+
+  std::vector<Box> settled(search.known.begin(), search.known.end());
+  std::vector<Detection> found;
+  settle(image, {proposals.begin(), first_weak}, settled, found);
+  // Where there are faces, a weak proposal of their size is worth a look too.
+  std::erase_if(weak, [&](const Detection& d) {
+    const auto alike = [&](const Box& box) {
+      return std::abs(box.height - d.box.height) < 0.3F * box.height;
+    };
+    const auto touches = [&](const Box& box) { return overlap(box, d.box) > 0.25F; };
+    return std::ranges::none_of(settled, alike) || std::ranges::any_of(settled, touches);
+  });
+  weak.resize(std::min(weak.size(), settled.size() / 2));
+  settle(image, std::move(weak), settled, found);
   std::erase_if(found, [&](const Detection& face) {
     return face.score < search.min_score || !face.landmarks || face.box.height < search.min_size - kSizeError;
   });

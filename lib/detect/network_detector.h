@@ -23,6 +23,9 @@ class NetworkDetector : public Detector {
  private:
   static constexpr int kBatch = 4;  ///< patches this small cost less when they share each layer's set-up
 
+  /// Adds what the proposals turn out to be to `found`, and the sure faces to `settled`.
+  void settle(const ImageView& image, std::vector<Detection> proposals, std::vector<Box>& settled,
+              std::vector<Detection>& found);
   /// One or two looks by the refiner at each box.
   std::vector<Detection> judge(const ImageView& image, const std::vector<Box>& boxes);
   std::vector<Detection> refine(const ImageView& image, const std::vector<Box>& boxes);

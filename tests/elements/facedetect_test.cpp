@@ -102,6 +102,7 @@ TEST(FaceDetect, LooksOnlyWithinACropMeta) {
 
 TEST(FaceDetect, FollowsTheOrientationTag) {
   const auto upright = detect(photograph());
+  const Json followed = records_of(solvay_video(1024, 9) + kChain).at(8)["faces"];
   const std::vector<std::tuple<std::string, std::string, Affine>> cases{
       {"90l", "rotate-90", {{0, -1}, {1, 0}, {0, 1024}}},
       {"180", "rotate-180", {{-1, 0}, {0, -1}, {1024, 705}}},
@@ -109,7 +110,7 @@ TEST(FaceDetect, FollowsTheOrientationTag) {
   for (const auto& [flip, tag, to_stored] : cases) {
     const auto frames = records_of(solvay_video(1024, 9) + " ! videoflip video-direction=" + flip +
                                    " ! taginject tags=image-orientation=" + tag + kChain);
-    EXPECT_TRUE(same_faces(upright, frames.at(8)["faces"], 0.7F, to_stored)) << tag;
+    EXPECT_TRUE(same_faces(followed, frames.at(8)["faces"], 0.7F, to_stored)) << tag;
     const auto turned = records_of(solvay_video(1024, 1) + " ! videoflip video-direction=" + flip +
                                    " ! taginject tags=image-orientation=" + tag +
                                    " ! videoflip video-direction=auto ! queue" + kChain);

@@ -35,13 +35,16 @@ testing::AssertionResult replays(const std::string& video, const std::string& re
     return testing::AssertionFailure()
            << replayed.size() << " records for " << fresh.size() << " frames of " << video;
   }
-  const auto leftmost = [](const Json& frame) {
-    return box_of(std::ranges::min(frame["faces"], {}, [](const Json& face) { return box_of(face).x; })).x;
-  };
-  double drift = 0;
+  std::vector<float> shifts;
   for (std::size_t i = 0; i < fresh.size(); ++i) {
-    drift += (leftmost(replayed[i]) - leftmost(fresh[i])) / static_cast<double>(fresh.size());
+    for (const Json& face : replayed[i]["faces"]) {
+      const auto same = std::ranges::max(
+          fresh[i]["faces"], {}, [&](const Json& other) { return overlap(box_of(face), box_of(other)); });
+      shifts.push_back(box_of(face).centre().x - box_of(same).centre().x);
+    }
   }
+  std::ranges::sort(shifts);
+  const float drift = shifts.at(shifts.size() / 2);
   return std::abs(drift) < kPanStep / 2.0
              ? testing::AssertionSuccess()
              : testing::AssertionFailure() << "the faces are " << drift << " px off";

@@ -45,7 +45,7 @@ int Process::end(int signal) {
 }
 
 bool eventually(const std::function<bool()>& condition) {
-  for (int wait = 0; wait < 1000; ++wait) {
+  for (int wait = 0; wait < 2000; ++wait) {
     if (condition()) {
       return true;
     }

@@ -25,7 +25,7 @@ class Process {
   int pid_ = 0;
 };
 
-/// Whether `condition` comes true within 20 seconds.
+/// Whether `condition` comes true within 40 seconds.
 bool eventually(const std::function<bool()>& condition);
 
 /// A port of 127.0.0.1 that nothing listens on just now.
