@@ -47,7 +47,7 @@ std::vector<Detection> PictureDetector::scan(const ImageView& image, const Searc
   const float largest = 2 * std::min(area.width, area.height);
   std::vector<Detection> found;
   float least = search.min_size;
-  float pixel = std::max(1.F, least / window_);
+  float pixel = reach_ < kAnyReach ? std::max(1.F, least / window_) : 1;
   while (least < largest / 2) {
     std::ranges::copy(search_area(image, area, pixel, least, largest, search.min_score),
                       std::back_inserter(found));

@@ -8,8 +8,11 @@ namespace facekit {
 /// needs searching, and follows a face by searching a small patch.
 class PictureDetector : public Detector {
  public:
+  /// For a spotter with a pyramid of its own, which then scans the frame unscaled.
+  static constexpr float kAnyReach = 1e4F;
+
   /// The spotter sees faces of `window` pixels and more, up to `reach` times that.
-  PictureDetector(Spotter spot, float window, float reach = 1e4F)
+  PictureDetector(Spotter spot, float window, float reach = kAnyReach)
       : spot_(std::move(spot)), window_(window), reach_(reach) {}
   std::vector<Detection> scan(const ImageView& image, const Search& search) override;
   Detection follow(const ImageView& image, const Box& expected) override;

@@ -18,7 +18,8 @@ def crowd_records():
 
 def elements():
     source = decoder(data() / "clips/crowd-1080p.mp4")
-    decode = share(source, "identity", rounds=1)[1]
+    decode = share(source, "identity")[1]
+    harness = share(f"{source} ! {STAGES}", "identity")[2]
     silent_broker = socket.create_server(("127.0.0.1", 0))
     port = silent_broker.getsockname()[1]
 
@@ -37,7 +38,7 @@ def elements():
             ("facedraw", STAGES, "facedraw"),
             ("facedetect2 ! faceredact", "identity", "facedetect2 ! faceredact"),
         ):
-            time = share(f"{source} ! {before}", element, rounds=1)[2]
+            time = share(f"{source} ! {before}", element, rounds=1 if "redact" in element else 3)[2] - harness
             yield f"`{name}`", f"{time:.3f}", f"{time / decode:.1%}"
 
     table("Elements on crowd-1080p", ["Element", "ms a frame", "Of decoding"], rows())

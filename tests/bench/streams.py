@@ -1,12 +1,12 @@
 """Many streams in one process."""
 
-import json
+import os
 import subprocess
 import time
 
-from measure import BUILD, CHAIN, WORK, data, decoder, encode, launch, table, usage
+from measure import BUILD, CHAIN, WORK, data, decoder, encode, launch, records, table, usage
 
-SECONDS = 15
+SECONDS = 12
 FPS = 15
 
 
@@ -19,9 +19,13 @@ def live_run(uri, count):
         for file in files
     )
     started = time.monotonic()
-    seconds, _ = usage(launch(pipeline))
+    before = os.times()
+    subprocess.run(
+        ["timeout", "--foreground", "-s", "KILL", str(SECONDS + 6), *launch(pipeline)], stdout=subprocess.DEVNULL
+    )
+    seconds = sum(os.times()[2:4]) - sum(before[2:4])
     cores = seconds / (time.monotonic() - started)
-    frames = [sum(json.loads(line)["type"] == "frame" for line in file.open()) for file in files]
+    frames = [sum('"type":"frame"' in line for line in file.open()) for file in files]
     return min(frames), cores
 
 
@@ -34,13 +38,14 @@ def live():
         f" ! videorate ! video/x-raw,framerate={FPS}/1 ! identity eos-after={SECONDS * FPS + 1}",
         "camera",
     )
+    sent = len(records(f"{decoder(video)} ! facedetect2 min-size=999 ! facejsonenc"))
     serve = [BUILD / "tests/bench-serve", f"filesrc location={video} ! qtdemux ! h264parse ! rtph264pay"]
 
     def rows(uri):
-        for count in (16, 24, 32, 48, 64):
+        for count in (16, 20, 24, 32):
             frames, cores = live_run(uri, count)
-            yield count, SECONDS * FPS - frames, f"{cores:.2f}"
-            if frames < SECONDS * FPS:
+            yield count, sent - frames, f"{cores:.2f}"
+            if frames < sent:
                 return
 
     with subprocess.Popen(serve, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as camera:

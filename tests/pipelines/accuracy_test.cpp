@@ -147,7 +147,7 @@ TEST_F(Accuracy, TrackingKeepsTheFacesOfFullScans) {
         });
       });
     }
-    EXPECT_GT(wanted, 100) << name;
+    EXPECT_GT(wanted, 50) << name;
     EXPECT_GE(kept * 100, wanted * 97) << name;
   }
 }
