@@ -17,6 +17,8 @@ MUON_DECAY = 0.05
 MOMENTUM = 0.9
 ADAM_RATE = 0.002
 
+Losses = dict[str, torch.Tensor]
+
 
 def arguments(description: str | None, steps: int = 0) -> argparse.Namespace:
     """Parses the options that all recipes share, and keeps the process to one core."""
@@ -24,7 +26,7 @@ def arguments(description: str | None, steps: int = 0) -> argparse.Namespace:
     parser.add_argument("data", type=Path, help="the folder of unpacked data sets")
     parser.add_argument("work", type=Path, help="the folder for checkpoints")
     if steps:
-        parser.add_argument("--steps", type=int, default=steps)
+        parser.add_argument("--steps", type=int, default=steps, help="the length of the second round")
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
     torch.set_num_threads(1)
@@ -50,23 +52,31 @@ def _orthogonalised(update: torch.Tensor) -> torch.Tensor:
     return x.float().view(update.permute(0, 2, 3, 1).shape).permute(0, 3, 1, 2)
 
 
-def load(net: Network, checkpoint: Path) -> Network:
-    net.load_state_dict(torch.load(checkpoint)["net"])
+def load(net: Network, checkpoint: Path, index: int = 0) -> Network:
+    """Takes a checkpoint's weights. A wider `net` starts with them in its first channels, and with the rest quiet."""
+    saved = torch.load(checkpoint)["nets"][index]
+    for name, tensor in net.state_dict().items():
+        known = tuple(slice(size) for size in saved[name].shape)
+        if tensor.dim() == 4:
+            tensor[known[0]] *= 0.1
+        tensor[known] = saved[name]
     return net.eval()
 
 
-def fit(net: Network, loss_of_batch: Callable[[], dict[str, torch.Tensor]], steps: int, checkpoint: Path) -> None:
+def fit(nets: list[Network], loss_of_batch: Callable[[], Losses], steps: int, checkpoint: Path) -> None:
     """Minimises the sum of the named losses, carrying on from `checkpoint` if it exists."""
-    kernels = list(net.convs.parameters())
+    kernels = [kernel for net in nets for kernel in net.convs.parameters()]
+    others = [values for net in nets for values in (*net.norms.parameters(), *net.head.parameters())]
     velocities = [torch.zeros_like(kernel) for kernel in kernels]
-    adam = torch.optim.AdamW([*net.norms.parameters(), *net.head.parameters()], betas=(0.9, 0.99), weight_decay=0.01)
+    adam = torch.optim.AdamW(others, betas=(0.9, 0.99), weight_decay=0.01)
     done = 0
     if checkpoint.exists():
         state = torch.load(checkpoint)
-        net.load_state_dict(state["net"])
+        for index, net in enumerate(nets):
+            load(net, checkpoint, index)
         adam.load_state_dict(state["adam"])
         velocities, done = state["velocities"], state["step"]
-    net.train()
+    together = torch.nn.ModuleList(nets).train()
     for first in range(done, steps, CHECKPOINT_STEPS):
         seed(first)
         started, last = time.monotonic(), min(first + CHECKPOINT_STEPS, steps)
@@ -74,7 +84,7 @@ def fit(net: Network, loss_of_batch: Callable[[], dict[str, torch.Tensor]], step
         for step in range(first, last):
             pace = min((step + 1) / 100, 1 - step / steps)
             losses = loss_of_batch()
-            net.zero_grad()
+            together.zero_grad()
             torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
             adam.param_groups[0]["lr"] = ADAM_RATE * pace
             adam.step()
@@ -87,10 +97,9 @@ def fit(net: Network, loss_of_batch: Callable[[], dict[str, torch.Tensor]], step
             for name, loss in losses.items():
                 means[name] = means.get(name, 0) + loss.item() / (last - first)
         partial = checkpoint.with_suffix(".part")
-        torch.save(
-            {"net": net.state_dict(), "adam": adam.state_dict(), "velocities": velocities, "step": last}, partial
-        )
+        weights = [net.state_dict() for net in nets]
+        torch.save({"nets": weights, "adam": adam.state_dict(), "velocities": velocities, "step": last}, partial)
         partial.replace(checkpoint)
         report = " ".join(f"{name} {value:.4f}" for name, value in means.items())
         print(f"step {last}/{steps} {report} ({time.monotonic() - started:.0f} s)", flush=True)
-    net.eval()
+    together.eval()

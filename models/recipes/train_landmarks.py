@@ -5,9 +5,9 @@ import random
 import datasets
 import numpy as np
 import torch
-from augment import cover, degrade
+from augment import cover, degrade, skew
 from chips import chip_view
-from fit import arguments, fit
+from fit import Losses, arguments, fit
 from network import Layer, Network, dense
 from pictures import Array, Picture, from_patch, normalise, pack, read_yuv, to_patch
 
@@ -40,10 +40,17 @@ def refine(net: Network, faces: list[Face], passes: int) -> list[Face]:
     return refined
 
 
+def relabel(net: Network, faces: list[Face]) -> list[Face]:
+    """The mean of two of the network's answers and the label, which has less of YuNet's bias than the label."""
+    once = refine(net, faces, 1)
+    twice = refine(net, once, 1)
+    return [(p, 0.2 * a + 0.4 * (b + c)) for (p, a), (_, b), (_, c) in zip(faces, once, twice, strict=True)]
+
+
 def sample(face: Face) -> tuple[Array, Array]:
     picture, landmarks = face
     flip = random.random() < 0.5
-    view = chip_view(landmarks, SPAN, SIZE, random.choice((0.06, 0.15)), flip)
+    view = skew(chip_view(landmarks, SPAN, SIZE, random.choice((0.06, 0.12)), flip), SIZE, 0.07)
     patch = picture.cut(view, SIZE)
     if random.random() < 0.2:
         cover(patch, 0.45)
@@ -51,7 +58,7 @@ def sample(face: Face) -> tuple[Array, Array]:
     return normalise(degrade(patch, 0.3, 0.35)), target
 
 
-def losses(net: Network, precise: list[Face], coarse: list[Face]) -> dict[str, torch.Tensor]:
+def losses(net: Network, precise: list[Face], coarse: list[Face]) -> Losses:
     """Half of a batch was placed by people; the model-labelled half, which adds profiles, counts less."""
     half = BATCH // 2
     patches, targets = zip(*map(sample, random.choices(precise, k=half) + random.choices(coarse, k=half)), strict=True)
@@ -61,7 +68,7 @@ def losses(net: Network, precise: list[Face], coarse: list[Face]) -> dict[str, t
 
 
 def main() -> None:
-    args = arguments(__doc__, steps=14000)
+    args = arguments(__doc__, steps=12000)
     coarse = [
         (Picture(read_yuv(args.data / "fairface" / file)), landmarks)
         for file, landmarks in datasets.fairface_landmarks(args.data).items()
@@ -72,7 +79,9 @@ def main() -> None:
                 coarse += [(scene.picture, landmarks)] * 2
     precise = datasets.mtfl(args.data)
     net = landmarker()
-    fit(net, lambda: losses(net, precise, coarse), args.steps, args.work / "landmarks.pt")
+    fit([net], lambda: losses(net, precise, coarse), 14000, args.work / "landmarks-1.pt")
+    coarse = relabel(net, coarse)
+    fit([net], lambda: losses(net, precise, coarse), args.steps, args.work / "landmarks.pt")
 
 
 if __name__ == "__main__":

@@ -1,14 +1,18 @@
-"""Trains the detector's first network, which proposes faces 13 to 50 pixels high."""
+"""Trains the detector's first network, which proposes faces 13 to 50 pixels high.
+
+The second round trains it beside a wider copy, for the `accurate` model, and shows hard tiles more than once.
+"""
 
 import math
 import random
+from dataclasses import dataclass
 
 import datasets
 import numpy as np
 import torch
-from augment import degrade
+from augment import cover, degrade, tilt, tilted
 from boxes import box_loss, decode, overlap
-from fit import arguments, fit
+from fit import Losses, arguments, fit, load
 from network import Layer, Network, residual
 from pictures import Array, pack, square, to_patch
 from torch.nn import functional
@@ -17,12 +21,23 @@ CELL = 8
 UNIT = 24.0
 SMALLEST, LARGEST = 13.0, 50.0
 TILE, TILES = 80, 3  # a canvas is a mosaic, so that few cells see the network's zero padding
-CELLS = TILE * TILES // CELL
+CELLS = TILE // CELL
 CANVASES = 12
+REPLAY_DELAY = 6000  # tiles that wait to be shown again
+MOST_SHOWINGS = 4
 
 
-def proposer() -> Network:
-    net = Network([Layer(32, stride=2), Layer(32), Layer(48, stride=2), *residual(48)], 20)
+@dataclass
+class Tile:
+    pixels: Array
+    truth: Array  # each cell's true box, or zeros
+    counted: Array  # which cells count as background
+    showings: int = 0
+
+
+def proposer(wide: bool = False) -> Network:
+    fine, coarse = (48, 80) if wide else (32, 48)
+    net = Network([Layer(fine, stride=2), Layer(fine), Layer(coarse, stride=2), *residual(coarse)], 20)
     assert net.head.bias is not None
     net.head.bias.data.zero_()[::5] = -4
     return net
@@ -43,12 +58,14 @@ class Tiles:
     def __init__(self, scenes: list[datasets.Scene], empty: list[datasets.Scene], pasted: list[datasets.Scene]) -> None:
         self.anywhere = scenes + empty + empty
         self.pasted = pasted
+        self.waiting: list[Tile] = []
         self.faces = [(s, box) for s in scenes for box in s.boxes[~s.ignored] if box[3] >= 11]
-        weights = [min(box[3], 32) ** 1.5 / len(scene.boxes) ** 0.3 for scene, box in self.faces]
+        weights = [min(box[3], 32) ** 1.5 / len(scene.boxes) ** 0.4 for scene, box in self.faces]
         self.weights = np.cumsum(weights).tolist()
 
-    def draw(self) -> tuple[Array, Array, Array]:
-        """A tile, its boxes, and which of those to ignore."""
+    def draw(self) -> Tile:
+        if len(self.waiting) > REPLAY_DELAY:
+            return self.waiting.pop(random.randrange(len(self.waiting)))
         kind = random.random()
         if kind < 0.27:
             scene = random.choice(self.anywhere)
@@ -65,15 +82,27 @@ class Tiles:
             side = TILE * box[3] / height
             reach = side / 2 - 0.4 * box[3]
             x, y = box[0] + random.uniform(-reach, reach), box[1] + random.uniform(-reach, reach)
-        angle = random.gauss(0, 0.3) if random.random() < 0.3 else 0
+        angle = tilt() if random.random() < 0.6 else 0
         view = square(x, y, side, TILE, angle, random.random() < 0.5)
-        boxes = np.concatenate([to_patch(scene.boxes[:, :2], view), scene.boxes[:, 2:] * TILE / side], 1)
-        near = (np.abs(boxes[:, :2] - TILE / 2) < (TILE + boxes[:, 2:]) / 2).all(1)
-        return degrade(scene.picture.cut(view, TILE), 0.15, 0.5), boxes[near], scene.ignored[near]
+        centres = to_patch(scene.boxes[:, :2], view)
+        sizes = tilted(scene.boxes[:, 2:], angle) * TILE / side
+        near = (np.abs(centres - TILE / 2) < (TILE + sizes) / 2).all(1)
+        pixels = scene.picture.cut(view, TILE)
+        if random.random() < 0.15:
+            cover(pixels, 0.25)
+        return Tile(degrade(pixels, 0.15, 0.5), *mark(np.hstack([centres, sizes])[near], scene.ignored[near]))
+
+    def replay(self, shown: list[Tile], hardness: torch.Tensor) -> None:
+        """Keeps the harder three quarters. Cutting a tile costs more than training on it."""
+        for index in hardness.argsort()[len(shown) // 4 :].tolist():
+            shown[index].showings += 1
+            if shown[index].showings < MOST_SHOWINGS:
+                self.waiting.append(shown[index])
 
 
-def mark(boxes: Array, ignored: Array, truth: Array, counted: Array) -> None:
+def mark(boxes: Array, ignored: Array) -> tuple[Array, Array]:
     """Gives each face the cells near its centre, and leaves doubtful cells out of the loss."""
+    truth, counted = np.zeros((CELLS, CELLS, 4), np.float32), np.ones((CELLS, CELLS), bool)
 
     def span(centre: float, reach: float) -> slice:
         return slice(max(0, math.ceil((centre - reach) / CELL - 0.5)), max(0, int((centre + reach) / CELL + 0.5)))
@@ -85,43 +114,50 @@ def mark(boxes: Array, ignored: Array, truth: Array, counted: Array) -> None:
             counted[span(y, max(6, 0.4 * h)), span(x, max(6, 0.4 * w))] = False
         else:
             truth[span(y, max(6, 0.22 * h)), span(x, max(5.5, 0.22 * w))] = x, y, w, h
+    return truth, counted
 
 
-def batch(tiles: Tiles) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-    """Canvases, each cell's true box (zeros for none), and which cells count as background."""
-    canvases = np.empty((CANVASES, TILE * TILES, TILE * TILES, 3), np.uint8)
-    truth = np.zeros((CANVASES, CELLS, CELLS, 4), np.float32)
-    counted = np.ones((CANVASES, CELLS, CELLS), bool)
-    for i, row, column in np.ndindex(CANVASES, TILES, TILES):
-        x, y = column * TILE, row * TILE
-        canvases[i, y : y + TILE, x : x + TILE], boxes, ignored = tiles.draw()
-        part = np.s_[i, y // CELL : (y + TILE) // CELL, x // CELL : (x + TILE) // CELL]
-        mark(boxes, ignored, truth[part], counted[part])
-        truth[part] += (x, y, 0, 0)
-    return pack(list(canvases)), torch.from_numpy(truth), torch.from_numpy(counted)
+def mosaic(tiles: list[Tile]) -> torch.Tensor:
+    rows = np.stack([tile.pixels for tile in tiles]).reshape(-1, TILES, TILES, TILE, TILE, 3).swapaxes(2, 3)
+    return pack(list(rows.reshape(-1, TILES * TILE, TILES * TILE, 3)))
 
 
-def losses(net: Network, tiles: Tiles) -> dict[str, torch.Tensor]:
+def by_tile(values: torch.Tensor) -> torch.Tensor:
+    """Values per cell of the canvases, as values per cell of their tiles."""
+    grid = values.reshape(-1, TILES, CELLS, TILES, CELLS, *values.shape[3:])
+    return grid.transpose(2, 3).flatten(0, 2)
+
+
+def losses(nets: list[Network], source: Tiles) -> Losses:
     """Quality focal loss (Li et al. 2020) on the scores, and overlap on the boxes."""
-    blocks, truth, counted = batch(tiles)
-    logits, boxes = cells(net(blocks))
+    tiles = [source.draw() for _ in range(CANVASES * TILES**2)]
+    blocks = mosaic(tiles)
+    truth = torch.from_numpy(np.stack([tile.truth for tile in tiles]))
+    corners = torch.tensor([[TILE * (i % TILES), TILE * (i // TILES % TILES)] for i in range(len(tiles))])
+    truth[..., :2] += corners[:, None, None]
     positive = truth[..., 3] > 0
-    target = torch.zeros_like(logits)
-    target[positive] = overlap(boxes[positive].detach(), truth[positive]).sqrt()
-    focal = functional.binary_cross_entropy_with_logits(logits, target, reduction="none")
-    focal = focal * (logits.sigmoid() - target).square()
-    return {
-        "score": (focal * (counted | positive)).sum() / positive.sum(),
-        "box": 0.7 * box_loss(boxes[positive], truth[positive]).mean(),
-    }
+    counted = torch.from_numpy(np.stack([tile.counted for tile in tiles])) | positive
+    result = {}
+    for index, net in enumerate(nets):
+        logits, boxes = map(by_tile, cells(net(blocks)))
+        target = torch.zeros_like(logits)
+        target[positive] = overlap(boxes[positive].detach(), truth[positive]).sqrt()
+        focal = functional.binary_cross_entropy_with_logits(logits, target, reduction="none")
+        focal = focal * (logits.sigmoid() - target).square() * counted
+        result[f"score{index}"] = focal.sum() / positive.sum()
+        result[f"box{index}"] = 0.7 * box_loss(boxes[positive], truth[positive]).mean()
+    source.replay(tiles, focal.detach().amax((1, 2)))
+    return result
 
 
 def main() -> None:
-    args = arguments(__doc__, steps=52000)
+    args = arguments(__doc__, steps=26000)
     scenes, empty = datasets.wider(args.data), datasets.backgrounds(args.data)
-    tiles = Tiles(scenes, empty, datasets.pasted_faces(args.data, scenes, empty, 10000))
-    net = proposer()
-    fit(net, lambda: losses(net, tiles), args.steps, args.work / "proposer.pt")
+    tiles = Tiles(scenes, empty, datasets.pasted_faces(args.data, scenes, empty, 15000))
+    first = [proposer()]
+    fit(first, lambda: losses(first, tiles), 52000, args.work / "proposer-1.pt")
+    both = [load(proposer(wide), args.work / "proposer-1.pt") for wide in (False, True)]
+    fit(both, lambda: losses(both, tiles), args.steps, args.work / "proposer.pt")
 
 
 if __name__ == "__main__":

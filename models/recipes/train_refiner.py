@@ -1,6 +1,7 @@
 """Trains the detector's second network, which judges one candidate and gives its box and landmarks.
 
-It learns from the first network's mistakes, so run train_proposer.py before it.
+It learns from the first network's mistakes, so run train_proposer.py before it. The second round trains it beside
+a wider copy, for the `accurate` model, whose scores it also learns from.
 """
 
 import math
@@ -11,9 +12,9 @@ import cv2
 import datasets
 import numpy as np
 import torch
-from augment import cover, degrade
+from augment import cover, degrade, tilt, tilted
 from boxes import box_loss, decode, overlap
-from fit import arguments, fit, load
+from fit import Losses, arguments, fit, load
 from network import Layer, Network, dense, residual
 from pictures import Array, Picture, normalise, pack, square, to_patch
 from torch.nn import functional
@@ -24,7 +25,7 @@ SIZE = 48
 SPAN = 1.7  # the patch's side, in candidate heights
 UNIT = 24.0
 LEVEL_STEP = 0.4
-POSITIVES, NEGATIVES = 56, 72
+POSITIVES, PASTED, NEGATIVES = 68, 10, 60  # the pasted faces are among the positives
 
 
 @dataclass
@@ -35,9 +36,10 @@ class Candidate:
     landmarks: Array | None = None
 
 
-def refiner() -> Network:
-    layers = [Layer(32), Layer(32), Layer(64, stride=2), *residual(64), Layer(96, stride=2), dense(128, 3)]
-    return Network(layers, 15, dropout=0.1)
+def refiner(wide: bool = False) -> Network:
+    fine, middle, coarse = (48, 96, 128) if wide else (32, 64, 96)
+    layers = [Layer(fine), Layer(fine), Layer(middle, stride=2), *residual(middle), Layer(coarse, stride=2)]
+    return Network([*layers, dense(128, 3)], 15, dropout=0.1)
 
 
 @torch.no_grad()
@@ -80,72 +82,89 @@ def faces_of(scenes: list[datasets.Scene], marker: Network) -> list[tuple[Candid
     refined = refine(marker, [(face.picture, marks) for face, marks in sharp], 1)
     for (face, _), (_, marks) in zip(sharp, refined, strict=True):
         face.landmarks = marks
-    return [(face, min(face.box[3], 30) / crowd**0.2) for face, crowd in faces]
+    return [(face, min(face.box[3], 30) / crowd**0.3) for face, crowd in faces]
 
 
 def sample(candidate: Candidate) -> tuple[Array, Array]:
     """A patch, and its true box and landmarks in the patch's pixels (NaN where there are none)."""
-    x, y, _, height = candidate.box.tolist()
+    angle = tilt()
+    x, y, height = *candidate.box[:2], tilted(candidate.box[2:], angle)[1]
     jitter = 0.04 if candidate.truth is None else random.choice((0.06, 0.1, 0.17))
     x, y = random.gauss(x, jitter * height), random.gauss(y, jitter * height)
     side = SPAN * height * math.exp(random.gauss(0, 1.4 * jitter))
     flip = random.random() < 0.5
-    view = square(x, y, side, SIZE, random.gauss(0, 0.35 if random.random() < 0.25 else 0.06), flip)
+    view = square(x, y, side, SIZE, angle, flip)
     patch = candidate.picture.cut(view, SIZE)
     if random.random() < 0.25:
         cover(patch, 0.45)
     target = np.full((7, 2), np.nan, np.float32)
     if candidate.truth is not None:
-        target[:2] = to_patch(candidate.truth[:2], view), candidate.truth[2:] * SIZE / side
+        target[:2] = to_patch(candidate.truth[:2], view), tilted(candidate.truth[2:], angle) * SIZE / side
     if candidate.landmarks is not None:
         target[2:] = to_patch(candidate.landmarks[datasets.MIRRORED_LANDMARKS] if flip else candidate.landmarks, view)
     return normalise(degrade(patch, 0.25 if height > 24 else 0.08, 0.45)), target.ravel()
 
 
 class Pool:
-    """Candidates drawn by weight; a drawn one's weight then follows how hard it proved."""
+    """Candidates drawn by their own weight times how hard they have proved."""
 
-    def __init__(self, weighted: list[tuple[Candidate, float]]) -> None:
+    def __init__(self, weighted: list[tuple[Candidate, float]], hardness: float) -> None:
         self.candidates = [candidate for candidate, _ in weighted]
         self.weights = np.array([weight for _, weight in weighted])
+        self.hardness = np.full(len(weighted), hardness)
         self.queue: list[int] = []
+        self.drawn: list[int] = []
 
-    def draw(self, count: int) -> list[int]:
+    def draw(self, count: int) -> list[Candidate]:
         if len(self.queue) < count:
-            self.queue = np.random.choice(len(self.weights), 100 * count, p=self.weights / self.weights.sum()).tolist()
-        return [self.queue.pop() for _ in range(count)]
+            shares = self.weights * self.hardness
+            self.queue = np.random.choice(len(shares), 100 * count, p=shares / shares.sum()).tolist()
+        self.drawn = [self.queue.pop() for _ in range(count)]
+        return [self.candidates[index] for index in self.drawn]
+
+    def rate(self, hardness: torch.Tensor) -> None:
+        """Takes a value for each candidate of the last draw."""
+        self.hardness[self.drawn] = 0.4 * self.hardness[self.drawn] + 0.6 * hardness.numpy()
 
 
-def losses(net: Network, faces: Pool, pasted: Pool, false: Pool) -> dict[str, torch.Tensor]:
-    alarms = false.draw(NEGATIVES)
-    drawn = [(faces, faces.draw(POSITIVES - 8)), (pasted, pasted.draw(8)), (false, alarms)]
-    patches, targets = zip(*(sample(pool.candidates[i]) for pool, indices in drawn for i in indices), strict=True)
-    output, truth = net(pack(list(patches))).flatten(1), torch.from_numpy(np.stack(targets))[:POSITIVES]
-    boxes = decode(output[:POSITIVES, 1:5], torch.tensor(SIZE / 2), UNIT)
-    # The score is the chance that the box as refined is a face.
-    wanted = functional.pad(((overlap(boxes.detach(), truth[:, :4]) - 0.25) / 0.35).clamp(0, 1), (0, NEGATIVES))
+def losses(nets: list[Network], faces: Pool, pasted: Pool, false: Pool) -> Losses:
+    drawn = faces.draw(POSITIVES - PASTED) + pasted.draw(PASTED) + false.draw(NEGATIVES)
+    patches, targets = zip(*map(sample, drawn), strict=True)
+    blocks, truth = pack(list(patches)), torch.from_numpy(np.stack(targets))[:POSITIVES]
+    outputs = [net(blocks).flatten(1) for net in nets]
+    scores = outputs[-1][:, 0].detach().sigmoid()
     known = ~truth[:, 4].isnan()
-    misses = (output[:POSITIVES, 5:] * UNIT + SIZE / 2 - truth[:, 4:].nan_to_num())[known]
-    hardness = output[POSITIVES:, 0].detach().sigmoid().numpy().clip(0.015, 0.3)
-    false.weights[alarms] = (false.weights[alarms] + hardness) / 2
-    return {
-        "score": functional.binary_cross_entropy_with_logits(output[:, 0], wanted),
-        "box": 0.8 * box_loss(boxes, truth[:, :4]).mean(),
-        "landmarks": 1.5 * misses.abs().mean() / UNIT,
-    }
+    result = {}
+    for index, output in enumerate(outputs):
+        boxes = decode(output[:POSITIVES, 1:5], torch.tensor(SIZE / 2), UNIT)
+        overlaps = overlap(boxes.detach(), truth[:, :4])
+        # The score is the chance that the box as refined is a face.
+        wanted = functional.pad(((overlaps - 0.25) / 0.35).clamp(0, 1), (0, NEGATIVES))
+        wanted = wanted if output is outputs[-1] else wanted.lerp(scores, 0.3)
+        misses = (output[:POSITIVES, 5:] * UNIT + SIZE / 2 - truth[:, 4:].nan_to_num())[known]
+        result[f"score{index}"] = functional.binary_cross_entropy_with_logits(output[:, 0], wanted)
+        result[f"box{index}"] = 1.2 * box_loss(boxes, truth[:, :4]).mean()
+        result[f"landmarks{index}"] = 1.2 * misses.abs().mean() / UNIT
+    hardness = (1 - scores[:POSITIVES] * overlaps).clamp(0.15, 0.6)
+    faces.rate(hardness[:-PASTED])
+    pasted.rate(hardness[-PASTED:])
+    false.rate(scores[POSITIVES:].clamp(0.01, 0.4))
+    return result
 
 
 def main() -> None:
-    args = arguments(__doc__, steps=36000)
-    first, marker = load(proposer(), args.work / "proposer.pt"), load(landmarker(), args.work / "landmarks.pt")
+    args = arguments(__doc__, steps=20000)
+    proposing, marker = load(proposer(), args.work / "proposer.pt"), load(landmarker(), args.work / "landmarks.pt")
     scenes, empty = datasets.wider(args.data), datasets.backgrounds(args.data)
-    pasted = datasets.pasted_faces(args.data, scenes, empty, 15000)
-    false = mistakes(first, scenes, [1.1, 0.7]) + mistakes(first, empty, [1.7, 1.1, 0.7])
-    false += mistakes(first, pasted[:3000], [1.0, 2.0])  # parts of large faces
+    pasted = datasets.pasted_faces(args.data, scenes, empty, 25000)
+    false = mistakes(proposing, scenes, [1.1, 0.7]) + mistakes(proposing, empty, [1.7, 1.1, 0.7])
+    false += mistakes(proposing, pasted[:3000], [1.0, 2.0])  # parts of large faces
     print(f"{len(false)} false alarms", flush=True)
-    pools = Pool(faces_of(scenes, marker)), Pool(faces_of(pasted, marker)), Pool(false)
-    net = refiner()
-    fit(net, lambda: losses(net, *pools), args.steps, args.work / "refiner.pt")
+    pools = Pool(faces_of(scenes, marker), 0.3), Pool(faces_of(pasted, marker), 0.3), Pool(false, 0.15)
+    first = [refiner()]
+    fit(first, lambda: losses(first, *pools), 36000, args.work / "refiner-1.pt")
+    both = [load(refiner(wide), args.work / "refiner-1.pt") for wide in (False, True)]
+    fit(both, lambda: losses(both, *pools), args.steps, args.work / "refiner.pt")
 
 
 if __name__ == "__main__":

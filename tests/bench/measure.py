@@ -13,7 +13,8 @@ TOOLS = ROOT.parent / "shared/tools"
 FACEKIT = BUILD / "lib/facekit"
 SCRATCH = tempfile.TemporaryDirectory()
 WORK = Path(SCRATCH.name)
-CHAIN = "facedetect2 ! facealign ! facefeatures ! faceattr ! facejsonenc"
+STAGES = "facedetect2 ! facealign ! facefeatures ! faceattr"
+CHAIN = f"{STAGES} ! facejsonenc"
 ONE_CORE = ["taskset", "-c", str(max(os.sched_getaffinity(0)))]
 os.environ["GST_PLUGIN_PATH"] = str(BUILD / "gst/elements")
 

@@ -4,10 +4,8 @@ import json
 import socket
 import subprocess
 
-from measure import CHAIN, FACEKIT, ONE_CORE, WORK, data, decoder, launch, output, table, usage
+from measure import CHAIN, FACEKIT, ONE_CORE, STAGES, WORK, data, decoder, launch, output, table, usage
 from speed import share
-
-STAGES = CHAIN.removesuffix(" ! facejsonenc")
 
 
 def crowd_records():

@@ -4,6 +4,7 @@ import sys
 
 import accuracy
 import classical
+import interfaces
 import learning
 import recording
 import speed
@@ -18,6 +19,9 @@ TABLES = {
         speed.stock,
         speed.growth,
         speed.command,
+        interfaces.plugins,
+        interfaces.subcommands,
+        interfaces.startup,
         streams.live,
         streams.memory,
         accuracy.stills,

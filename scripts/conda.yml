@@ -1,0 +1,33 @@
+# The newest libraries, for `scripts/check conda`.
+channels: [conda-forge]
+dependencies:
+  - benchmark
+  - cli11
+  - eigen
+  - expat
+  - freetype
+  - glib
+  - gmock
+  - gobject-introspection
+  - gst-libav
+  - gst-plugins-bad
+  - gst-plugins-base
+  - gst-plugins-good
+  - gst-plugins-ugly
+  - gstreamer
+  - gtest
+  - gxx_linux-64
+  - libdeflate
+  - libhwy
+  - libjpeg-turbo
+  - libopencv
+  - libsvm
+  - meson
+  - mosquitto
+  - nlohmann_json
+  - onednn=*=omp*
+  - pango
+  - pkg-config
+  - pugixml
+  - pygobject
+  - zlib
