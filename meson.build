@@ -28,10 +28,15 @@ if cpp.get_id() == 'gcc' and cpp.version().version_compare('< 13')
 endif
 model_dir = get_option('datadir') / 'facekit' / 'models'
 
+install_data('docs/record.schema.json', install_dir: get_option('datadir') / 'facekit')
+
 subdir('models')
 subdir('lib')
 subdir('gst')
 subdir('pipelines')
+if get_option('tests') or get_option('fuzzers')
+  subdir('tests/fuzz')
+endif
 if get_option('tests')
   subdir('tests')
 endif

@@ -6,7 +6,7 @@ analytics = dependency('gstreamer-analytics-1.0', required: false, include_type:
 if analytics.found()
   analytics = declare_dependency(dependencies: analytics, compile_args: '-DFACEKIT_HAS_ANALYTICS')
 endif
-rtsp_server = dependency('gstreamer-rtsp-server-1.0', required: get_option('tests'), include_type: 'system')
+rtsp_server = dependency('gstreamer-rtsp-server-1.0', required: false, include_type: 'system')
 gst_include = include_directories('.')
 
 # The meta and the element base share a library, so that each type is registered once in a process.
@@ -57,13 +57,14 @@ endif
 gst_build_dir = meson.current_build_dir()
 
 if rtsp_server.found()
-  executable(
+  restream = executable(
     'facekit-restream',
     'tools/restream.cpp',
     dependencies: [facekit, rtsp_server, cli11],
     install: true,
     install_rpath: '$ORIGIN/..' / get_option('libdir'),
   )
+  custom_target(output: 'facekit-restream.1', command: [manpage, restream], kwargs: manpage_options)
 endif
 
 subdir('elements')

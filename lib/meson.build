@@ -3,8 +3,9 @@ json = dependency('nlohmann_json', include_type: 'system')
 highway = dependency('libhwy', version: '>= 1.0', include_type: 'system')
 onednn = cpp.find_library('dnnl', has_headers: 'oneapi/dnnl/dnnl.hpp')
 eigen = dependency('eigen3', include_type: 'system')
-libsvm = cpp.find_library('svm', has_headers: 'libsvm/svm.h')
-opencv = dependency('opencv4', include_type: 'system')
+libsvm = cpp.find_library('svm')
+opencv = dependency('opencv4', 'opencv5', include_type: 'system')
+opencv_data = opencv.get_variable('prefix') / 'share/opencv@0@'.format(opencv.version().split('.')[0])
 
 # The library finds the models relative to itself, so an installation can be moved.
 up_to_prefix = ''
@@ -136,7 +137,7 @@ libfacekit = shared_library(
   ),
   cpp_args: [
     '-DFACEKIT_INSTALLED_MODELS="@0@"'.format(up_to_prefix / model_dir),
-    '-DFACEKIT_CASCADES="@0@"'.format(opencv.get_variable('prefix') / 'share/opencv4/haarcascades'),
+    '-DFACEKIT_CASCADES="@0@"'.format(opencv_data / 'haarcascades'),
     '-fno-semantic-interposition',
   ],
   dependencies: [json, highway, onednn, eigen, libsvm, dependency('openmp'), dependency('libdeflate'), dependency('threads'), dependency('dl')],
@@ -198,3 +199,8 @@ command = executable(
   install: true,
   install_rpath: '$ORIGIN/..' / get_option('libdir'),
 )
+
+manpage = find_program('cli/manpage.py')
+manpage_options = {'capture': true, 'install': true, 'install_dir': get_option('mandir') / 'man1'}
+custom_target(output: 'facekit.1', command: [manpage, command], kwargs: manpage_options)
+install_data('cli/completion.bash', rename: 'facekit', install_dir: get_option('datadir') / 'bash-completion/completions')

@@ -4,6 +4,13 @@ install_data('source.sh', 'summary.py', install_dir: pipeline_dir)
 configure_file(
   input: 'facekit@.service',
   output: 'facekit@.service',
-  configuration: {'pipeline_dir': pipeline_dir, 'plugin_dir': get_option('prefix') / get_option('libdir') / 'gstreamer-1.0'},
+  configuration: {'pipeline_dir': pipeline_dir},
   install_dir: 'lib/systemd/system',
 )
+configure_file(
+  input: 'env.sh.in',
+  output: 'env.sh',
+  configuration: {'datadir': get_option('datadir'), 'bindir': get_option('bindir'), 'libdir': get_option('libdir')},
+  install_dir: get_option('datadir') / 'facekit',
+)
+install_symlink('facekit-analyse', pointing_to: '..' / get_option('datadir') / 'facekit/pipelines/analyse', install_dir: get_option('bindir'))

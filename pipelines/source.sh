@@ -2,6 +2,10 @@
 # Sourced by the pipelines. They run gst-launch-1.0 with an array, so no path is ever parsed as a pipeline.
 # shellcheck disable=SC2034
 
+installation=$(dirname "${BASH_SOURCE[0]}")/../env.sh
+# shellcheck source=/dev/null
+[ ! -f "$installation" ] || . "$installation"
+
 # ANALYSIS replaces the four elements, to give them properties or to add others.
 read -ra analysis <<<"${ANALYSIS:-facedetect2 ! facealign ! facefeatures ! faceattr}"
 read -ra screen <<<"videoconvert ! ${VIDEO_SINK:-videoflip video-direction=auto ! autovideosink}"
@@ -17,6 +21,10 @@ decode() {
   local live=(! "${watchdog[@]}" ! "${leaky[@]}")
   case $1 in
     '')
+      if [ ! -f "$solvay" ]; then
+        echo "name a source, or install visp-images-data for the demo" >&2
+        exit 2
+      fi
       # Each frame starts 4 bytes further into the repeated picture, which pans across it.
       decoded=(filesrc "location=$solvay" ! pngdec ! videoconvert ! 'video/x-raw,format=GRAY8'
         ! videocrop top=300 bottom=443 ! imagefreeze num-buffers=212 ! 'video/x-raw,framerate=25/1'

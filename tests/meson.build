@@ -9,14 +9,22 @@ quick = ['optimization=0']
 # The references are timed against the fast paths, so they are optimised as those are.
 references = declare_dependency(link_with: static_library('references', 'support/references.cpp', dependencies: facekit))
 
-support_needs = [gstfacekit, offline, highway, libsvm, references, recording, recording_needs, analytics, rtsp_server]
+support_needs = [gstfacekit, offline, highway, libsvm, references, recording, recording_needs, analytics]
 foreach name : ['gstreamer-check-1.0', 'gstreamer-rtp-1.0']
   support_needs += dependency(name, include_type: 'system')
 endforeach
 support = declare_dependency(
   link_with: static_library(
     'support',
-    files('support/camera.cpp', 'support/files.cpp', 'support/harness.cpp', 'support/pipeline.cpp', 'support/portraits.cpp', 'support/process.cpp', 'support/scene.cpp'),
+    files(
+      'support/files.cpp',
+      'support/footage.cpp',
+      'support/harness.cpp',
+      'support/pipeline.cpp',
+      'support/portraits.cpp',
+      'support/process.cpp',
+      'support/scene.cpp',
+    ),
     cpp_args: test_args,
     dependencies: support_needs,
     override_options: quick,
@@ -46,7 +54,9 @@ suites = {
     'lib/model_test.cpp',
     'lib/network_test.cpp',
     'lib/record_test.cpp',
+    'lib/seeded_test.cpp',
     'lib/stages_test.cpp',
+    'lib/stored_test.cpp',
     'lib/track_test.cpp',
   ),
   'elements': files(
@@ -57,8 +67,10 @@ suites = {
     'elements/facejsonenc_test.cpp',
     'elements/faceredact_test.cpp',
     'elements/meta_test.cpp',
+    'elements/reference_test.cpp',
+    'elements/replay_test.cpp',
     'elements/stages_test.cpp',
-    'elements/stored_test.cpp',
+    'elements/streams_test.cpp',
     'elements/threads_test.cpp',
   ),
   'pipelines': files(
@@ -67,21 +79,33 @@ suites = {
     'pipelines/command_test.cpp',
     'pipelines/consumers_test.cpp',
     'pipelines/enroll_test.cpp',
+    'pipelines/installation_test.cpp',
+    'pipelines/limits_test.cpp',
     'pipelines/methods_test.cpp',
     'pipelines/training_test.cpp',
   ),
-  'live': files(
-    'pipelines/mqtt_test.cpp',
-    'pipelines/onvif_test.cpp',
-    'pipelines/recording_test.cpp',
-    'pipelines/rtsp_test.cpp',
-  ),
 }
+helpers = []
+if rtsp_server.found()
+  suites += {
+    'live': files(
+      'pipelines/mqtt_test.cpp',
+      'pipelines/onvif_test.cpp',
+      'pipelines/recording_test.cpp',
+      'pipelines/rtsp_test.cpp',
+      'pipelines/soak_test.cpp',
+      'support/camera.cpp',
+    ),
+  }
+  helpers += [restream, executable('bench-serve', 'bench/serve.cpp', 'support/camera.cpp', dependencies: [support, rtsp_server], override_options: quick)]
+else
+  test('live', find_program('sh'), args: ['-c', 'echo needs gst-rtsp-server; exit 77'])
+endif
 foreach name, sources : suites
   test(
     name,
-    executable('test-' + name, sources, 'support/main.cpp', dependencies: [support, gtest], override_options: quick),
-    depends: [command, opencv_module, plugins],
+    executable('test-' + name, sources, 'support/main.cpp', dependencies: [support, gtest, parsers, rtsp_server], override_options: quick),
+    depends: [command, opencv_module, plugins, helpers],
     env: test_env,
     # Cameras run in real time, so those tests get the cores to themselves.
     is_parallel: name != 'live',
@@ -94,7 +118,6 @@ google_benchmark = dependency('benchmark', include_type: 'system')
 bench_needs = {
   'methods': google_benchmark,
   'scenes': [],
-  'serve': [],
   'share': [],
   'settling': opencv,
   'stages': google_benchmark,

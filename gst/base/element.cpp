@@ -104,7 +104,8 @@ bool Element::stop() {
 bool Element::set_caps(const GstCaps* caps) {
   gst_video_info_init(&stream_.info);
   return gst_structure_has_name(gst_caps_get_structure(caps, 0), "video/x-raw") == FALSE ||
-         gst_video_info_from_caps(&stream_.info, caps) != FALSE;
+         (gst_video_info_from_caps(&stream_.info, caps) != FALSE &&
+          guarded([&] { require_within_limit({stream_.info.width, stream_.info.height}); }));
 }
 
 void Element::before_event(GstEvent* event) {

@@ -34,12 +34,9 @@ gsize bytes_needed(const GstVideoInfo& info, GstBuffer* buffer) {
 }  // namespace
 
 GstCaps* video_caps() {
-  GstCaps* caps = gst_caps_from_string(GST_VIDEO_CAPS_MAKE(
+  return gst_caps_from_string(GST_VIDEO_CAPS_MAKE(
       "{ I420, YV12, NV12, NV21, YUY2, UYVY, Y42B, Y444, GRAY8, RGB, BGR, RGBx, BGRx, xRGB, xBGR, "
       "RGBA, BGRA, ARGB, ABGR }"));
-  gst_caps_set_simple(caps, "width", GST_TYPE_INT_RANGE, 1, kMaxSide, "height", GST_TYPE_INT_RANGE, 1,
-                      kMaxSide, nullptr);
-  return caps;
 }
 
 Pixels::Pixels(const GstVideoInfo& info, GstBuffer* buffer, GstMapFlags access) {

@@ -8,7 +8,8 @@
 
 namespace facekit::gst {
 
-/// The raw video that every element takes.
+/// The raw video that every element takes. It has no limit of size, since a failed negotiation
+/// would not name the cause.
 GstCaps* video_caps();
 
 /// A buffer's pixels, mapped for as long as this lives. Throws an Error if the buffer is smaller

@@ -80,6 +80,9 @@ class FaceDetect : public Analyser {
         .exhaustive = exhaustive_};
     const Findings blank = frame.blank_findings();
     frame.update(blank, finder_->find(frame.image(blank, stock_.access()), conditions));
+    if (frame.findings()->frame->overfull) {
+      warn_once(std::string(kOverfull) + ", so some are left out");
+    }
     export_regions(frame.buffer(), *frame.findings());
     stock_.report(host(), frame);
   }

@@ -24,29 +24,25 @@ constexpr double kEnoughPairs = 10;
 /// Of the default descriptor, between people in MTFL's training set.
 constexpr Impostors kUnrelated{0.287, 0.023, 500};
 
-/// Histogram intersection for bytes and the cosine for floats: 1 for equal vectors.
-float similarity(const Values& a, const Values& b) {
-  if (const auto* first = std::get_if<Floats>(&a)) {
-    const auto& second = std::get<Floats>(b);
-    return dot(*first, second) / (std::sqrt(dot(*first, *first) * dot(second, second)) + 1e-20F);
+/// The similarity of a face to a person's nearest one, which is 1 for equal vectors: histogram
+/// intersection for bytes, and the cosine for floats.
+std::function<float(const Person&)> likeness_to(const Values& face) {
+  const auto best_of = [](auto similarity) {
+    return [similarity](const Person& person) {
+      return std::transform_reduce(person.faces.begin(), person.faces.end(), -1.F, std::ranges::max, similarity);
+    };
+  };
+  if (const auto* first = std::get_if<Floats>(&face)) {
+    return best_of([first, own = dot(*first, *first)](const Values& other) {
+      const auto& second = std::get<Floats>(other);
+      return dot(*first, second) / (std::sqrt(own * dot(second, second)) + 1e-20F);
+    });
   }
-  const auto& first = std::get<Bytes>(a);
-  const auto& second = std::get<Bytes>(b);
-  int differences = 0;
-  int sum = 1;
-  for (std::size_t i = 0; i < first.size(); ++i) {
-    differences += std::abs(first[i] - second[i]);
-  }
-  sum += std::reduce(first.begin(), first.end(), 0) * 2;
-  return 1 - static_cast<float>(differences) / static_cast<float>(sum);
-}
-
-float likeness(const Values& face, const std::vector<Values>& person) {
-  float best = -1;
-  for (const Values& own : person) {
-    best = std::max(best, similarity(face, own));
-  }
-  return best;
+  const auto& first = std::get<Bytes>(face);
+  const auto sum = static_cast<float>(1 + 2 * std::accumulate(first.begin(), first.end(), 0));
+  return best_of([&first, sum](const Values& other) {
+    return 1 - static_cast<float>(city_block(first, std::get<Bytes>(other))) / sum;
+  });
 }
 
 /// A few faces of each visitor against a few of the people, so the time is linear in both.
@@ -60,7 +56,7 @@ Impostors measure(const std::vector<Person>& visitors, const std::vector<Person>
         pairs[v] += &visitors == &people ? 0.5 : 1;
         for (const Values& face :
              std::span(visitors[v].faces).first(std::min(kFew, visitors[v].faces.size()))) {
-          scores[v].push_back(likeness(face, other.faces));
+          scores[v].push_back(likeness_to(face)(other));
         }
       }
     }
@@ -172,24 +168,26 @@ Draft Gallery::draft() const {
     labels.push_back(person.name);
     std::vector<Draft> faces;
     std::ranges::transform(person.faces, std::back_inserter(faces), draft_of);
-    people.push_back(Draft::list(faces));
+    people.push_back(Draft::list(std::move(faces)));
   }
   labels.emplace_back(kUnknown);
   const Impostors others = impostors();
   const auto rate = static_cast<float>(false_accept_rate);
   const double z = extreme_quantile(rate / static_cast<double>(std::max<std::size_t>(people_.size(), 1)));
   const auto figures = {strangers_.mean, strangers_.deviation, strangers_.pairs};
-  const Draft classifier = Draft::object({{"type", "gallery"},
+  Draft classifier = Draft::object({{"type", "gallery"},
                                           {"descriptor", 0},
-                                          {"people", Draft::list(people)},
                                           {"threshold", others.mean + z * others.deviation},
                                           {"softness", others.deviation / 3},
                                           {"false_accept_rate", rate},
                                           {"strangers", Floats(figures.begin(), figures.end())}});
-  return Draft::object({{"kind", AttributeModel::kKind},
-                        {"descriptors", Draft::list<Node>({settings_})},
-                        {"heads", Draft::list<Draft>({Labelling{"identity", false, labels}.draft().set(
-                                      "classifier", classifier)})}});
+  // The faces are moved, never copied: they may take a gigabyte.
+  classifier.set("people", Draft::list(std::move(people)));
+  std::vector heads{Labelling{"identity", false, labels}.draft()};
+  heads[0].set("classifier", std::move(classifier));
+  Draft model = Draft::object({{"kind", AttributeModel::kKind}, {"descriptors", Draft::list<Node>({settings_})}});
+  model.set("heads", Draft::list(std::move(heads)));
+  return model;
 }
 
 Classifier gallery_classifier(const Node& settings, const Job& job) {
@@ -199,7 +197,7 @@ Classifier gallery_classifier(const Node& settings, const Job& job) {
           softness = settings["softness"].number(1e-9F)](Inputs inputs) {
     std::vector scores(people.size() + 1, threshold);
     std::ranges::transform(people, scores.begin(),
-                           [&](const Person& person) { return likeness(*inputs[input], person.faces); });
+                           likeness_to(*inputs[input]));
     return softmax(std::move(scores), 1 / softness);
   };
 }

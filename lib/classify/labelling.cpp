@@ -24,6 +24,9 @@ Labelling Labelling::read(const Node& settings) {
   Labelling result{settings["name"].text(), settings["live"].flag(), settings["labels"].texts()};
   auto& groups = result.groups;
   auto& edges = result.edges;
+  if (settings.has("preferences")) {
+    result.preferences = settings["preferences"].floats(result.labels.size());
+  }
   if (!settings.has("edges")) {
     groups.resize(result.labels.size());
     std::iota(groups.begin(), groups.end(), 0);
@@ -41,6 +44,9 @@ Labelling Labelling::read(const Node& settings) {
 
 Draft Labelling::draft() const {
   Draft draft = Draft::object({{"name", name}, {"live", live}, {"labels", Draft::list(labels)}});
+  if (!preferences.empty()) {
+    draft.set("preferences", preferences);
+  }
   return edges.empty() ? draft : draft.set("groups", Draft::list(groups)).set("edges", Draft::list(edges));
 }
 
@@ -53,7 +59,9 @@ Attribute Labelling::answer(std::span<const float> probabilities) const {
   for (std::size_t i = 0; i < groups.size(); ++i) {
     shares[groups[i]] += probabilities[i];
   }
-  const auto best = static_cast<int>(std::ranges::max_element(shares) - shares.begin());
+  const int best = std::ranges::max(groups, {}, [&](int label) {
+    return shares[label] * (preferences.empty() ? 1 : preferences[label]);
+  });
   Attribute attribute{
       .name = name, .label = labels[best], .confidence = std::min(shares[best], 1.F), .live = live};
   if (!edges.empty()) {

@@ -22,6 +22,9 @@ struct Labelling {
   std::vector<std::string> labels;
   std::vector<int> groups;   ///< the label of each class
   std::vector<float> edges;  ///< of the bins, if the classes are bins
+  /// If given, the label is the one whose chance times its preference is highest, so that a rare one is
+  /// found about as often as a common one. Its confidence is still its chance.
+  std::vector<float> preferences;
 };
 
 }  // namespace facekit

@@ -1,6 +1,10 @@
 #pragma once
 
+#if __has_include(<libsvm/svm.h>)
 #include <libsvm/svm.h>
+#else
+#include <svm.h>
+#endif
 
 #include "classify/machine.h"
 #include "classify/problem.h"

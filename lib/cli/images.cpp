@@ -24,6 +24,10 @@ int images(const std::vector<std::string>& paths, const StillSettings& settings)
       status = 1;
       return complain("cannot read " + in_quotes(files[index].string()) + ": " + outcome.fault);
     }
+    if (outcome.frame.overfull) {
+      status = 1;
+      complain("in " + in_quotes(files[index].string()) + " " + kOverfull + ", so the weakest are left out");
+    }
     std::string line;
     append_json(FrameRecord{{.frame = index, .size = outcome.frame.size}, std::move(outcome.frame.faces)},
                 files[index], line);

@@ -78,6 +78,7 @@ struct FrameFaces {
   bool late = false;          ///< the stream is behind the clock, so stages do the least they can
   bool exhaustive = false;    ///< the whole frame was scanned, down to the smallest faces
   std::vector<Box> suspects;  ///< of such a scan: all that might be a face, in any zone
+  bool overfull = false;      ///< there are more faces or tracks than the limits, so some are left out
   bool aligned = false;
   bool described = false;
   std::shared_ptr<Stats> stats;

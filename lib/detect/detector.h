@@ -13,6 +13,7 @@ namespace facekit {
 
 /// The most faces that one frame reports; the best-scoring ones are kept.
 constexpr std::size_t kMaxFaces = 2000;
+constexpr const char* kOverfull = "there are more faces than the limit of 2000 a frame and 4000 open tracks";
 
 struct Detection {
   Box box;

@@ -9,8 +9,7 @@
 namespace facekit {
 namespace {
 
-constexpr float kYunetWindow = 16;
-constexpr float kYunetReach = 16;
+using Sight = PictureDetector::Sight;
 
 /// For models that are not in our own format.
 template <class Build>
@@ -26,19 +25,20 @@ std::unique_ptr<Detector> network(const DetectorChoice& choice) {
   const std::string& model = choice.model;
   if (lowered(model).ends_with(".onnx")) {
     return from_file(model, [](const std::string& onnx) {
-      return std::make_unique<PictureDetector>(opencv_module().yunet(onnx), kYunetWindow, kYunetReach);
+      return std::make_unique<PictureDetector>(opencv_module().yunet(onnx), Sight{.window = 16, .reach = 16});
     });
   }
   return std::make_unique<NetworkDetector>(load_model<DetectorModel>(model.empty() ? "detector" : model));
 }
 
+/// A user's cascade sees the frame unscaled, and so finds what it finds in OpenCV.
 std::unique_ptr<Detector> haar(const DetectorChoice& choice) {
   const std::string& model = choice.model;
   return from_file(model.empty() ? FACEKIT_CASCADES "/haarcascade_frontalface_default.xml" : model,
                    [&](const std::string& xml) {
                      float window = 0;
                      Spotter spotter = opencv_module().haar(xml, choice.haar_step, window);
-                     return std::make_unique<PictureDetector>(std::move(spotter), window);
+                     return std::make_unique<PictureDetector>(std::move(spotter), Sight{.window = window, .shrunken = model.empty()});
                    });
 }
 
@@ -48,7 +48,7 @@ std::unique_ptr<Detector> mct(const DetectorChoice& choice) {
   const auto comma = std::min(model.rfind(','), model.size());
   const auto faces = load_model<MctModel>(comma == 0 ? "mct-faces" : model.substr(0, comma));
   const auto eyes = load_model<MctModel>(comma + 1 >= model.size() ? "mct-eyes" : model.substr(comma + 1));
-  return std::make_unique<PictureDetector>(mct_spotter(faces, eyes), faces->least_height());
+  return std::make_unique<PictureDetector>(mct_spotter(faces, eyes), Sight{.window = faces->least_height(), .shrunken = false});
 }
 
 }  // namespace

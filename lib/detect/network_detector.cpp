@@ -24,16 +24,6 @@ constexpr float kCompanyGate = 0.24F;
 /// Stands in for the proposer where a face is only followed.
 constexpr float kUsualProposal = 0.55F;
 
-/// Joins the two networks' scores, by a logistic fit on training scenes that were kept back.
-Detection with_proposal(Detection face, float proposal) {
-  face.doubt = std::max(0.F, 1.5F * (logit(kUsualProposal) - logit(proposal)));
-  if (face.score > 0) {
-    face.score =
-        sigmoid(logit(std::min(face.score, 0.99999F)) + 1.5F * logit(std::min(proposal, 0.99F)) - 1.2F);
-  }
-  return face;
-}
-
 Affine patch_view(const Box& box) {
   const float side = kPatchSpan * box.height;
   return Affine::onto(kPatch, Box::around(box.centre(), side, side));
@@ -54,7 +44,8 @@ Detection decode_patch(std::span<const float> outputs, const Box& box, Size fram
 
 }  // namespace
 
-DetectorModel::DetectorModel(const Node& root) : proposer(root["proposer"]), refiner(root["refiner"]) {
+DetectorModel::DetectorModel(const Node& root) : proposer(root["proposer"]), refiner(root["refiner"]),
+  pyramid{root["enlargement"].number(1, 2), root["level_step"].number(1.4F, 3)}, score(root["score"].floats(3)) {
   for (const int strides : {1, 40}) {
     const int side = strides * Proposer::kStride;
     proposer.require(root["proposer"], {side, side}, {strides, strides}, Proposer::kOutputs);
@@ -62,9 +53,17 @@ DetectorModel::DetectorModel(const Node& root) : proposer(root["proposer"]), ref
   refiner.require(root["refiner"], kPatch, {1, 1}, kRefinerOutputs);
 }
 
+Detection DetectorModel::with_proposal(Detection face, float proposal) const {
+  face.doubt = std::max(0.F, score[1] * (logit(kUsualProposal) - logit(proposal)));
+  if (face.score > 0) {
+    face.score = sigmoid(score[0] * logit(std::min(face.score, 0.99999F)) + score[1] * logit(std::min(proposal, 0.99F)) + score[2]);
+  }
+  return face;
+}
+
 NetworkDetector::NetworkDetector(std::shared_ptr<const DetectorModel> model)
     : model_(std::move(model)),
-      proposer_(model_->proposer),
+      proposer_(model_->proposer, model_->pyramid),
       refiner_(model_->refiner, kPatch),
       patches_(kBatch, Image(kPatch)) {}
 
@@ -99,7 +98,7 @@ std::vector<Detection> NetworkDetector::judge(const ImageView& image, const std:
 }
 
 Detection NetworkDetector::follow(const ImageView& image, const Box& expected) {
-  return with_proposal(judge(image, {expected})[0], kUsualProposal);
+  return model_->with_proposal(judge(image, {expected})[0], kUsualProposal);
 }
 
 // Of proposals that overlap, the best is judged first, and the next only if that one is in doubt.
@@ -119,7 +118,7 @@ void NetworkDetector::settle(const ImageView& image, std::vector<Detection> prop
       }
     }
     for (std::size_t i = 0; const Detection& face : judge(image, boxes)) {
-      if (found.emplace_back(with_proposal(face, scores[i++])).score > 0.8F) {
+      if (found.emplace_back(model_->with_proposal(face, scores[i++])).score > 0.8F) {
         settled.push_back(face.box);
       }
     }

@@ -8,8 +8,13 @@ struct DetectorModel {
   static constexpr const char* kKind = "detector";
   explicit DetectorModel(const Node& root);
 
+  /// Gives the refiner's `face` a score that weighs its proposal's too.
+  Detection with_proposal(Detection face, float proposal) const;
+
   Network proposer;
   Network refiner;
+  Proposer::Pyramid pyramid;
+  std::vector<float> score;  ///< a logistic fit: the weights of the refiner's and the proposer's logits, and a bias
 };
 
 /// A cascade of two networks: one proposes, and one judges each proposal on a patch of its own and

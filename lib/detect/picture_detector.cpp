@@ -25,7 +25,7 @@ std::vector<Detection> PictureDetector::search_area(const ImageView& image, cons
                                                     float least, float most, float min_score) {
   const Size size{static_cast<int>(std::lround(area.width / pixel)),
                   static_cast<int>(std::lround(area.height / pixel))};
-  if (static_cast<float>(std::min(size.width, size.height)) < window_) {
+  if (static_cast<float>(std::min(size.width, size.height)) < sight_.window) {
     return {};
   }
   const Affine view{{pixel, 0}, {0, pixel}, {area.x, area.y}};
@@ -47,12 +47,12 @@ std::vector<Detection> PictureDetector::scan(const ImageView& image, const Searc
   const float largest = 2 * std::min(area.width, area.height);
   std::vector<Detection> found;
   float least = search.min_size;
-  float pixel = reach_ < kAnyReach ? std::max(1.F, least / window_) : 1;
+  float pixel = sight_.shrunken ? std::max(1.F, least / sight_.window) : 1;
   while (least < largest / 2) {
     std::ranges::copy(search_area(image, area, pixel, least, largest, search.min_score),
                       std::back_inserter(found));
-    least = pixel * window_ * reach_;
-    pixel *= reach_ / 2;
+    least = pixel * sight_.window * sight_.reach;
+    pixel *= sight_.reach / 2;
   }
   for (Detection& face : found) {
     face.box = face.box.scaled(std::max(1.F, search.min_size / face.box.height));
@@ -65,7 +65,7 @@ Detection PictureDetector::follow(const ImageView& image, const Box& expected) {
   const float height = expected.height;
   const Box area = Box::around(expected.centre(), 2 * height, 2 * height);
   Detection best{expected};
-  for (const Detection& face : search_area(image, area, height / std::max(1.4F * window_, 32.F),
+  for (const Detection& face : search_area(image, area, height / std::max(1.4F * sight_.window, 32.F),
                                            0.72F * height, 1.4F * height, 0.05F)) {
     best = face.score > best.score && overlap(face.box, expected) > 0.25F ? face : best;
   }

@@ -8,12 +8,13 @@ namespace facekit {
 /// needs searching, and follows a face by searching a small patch.
 class PictureDetector : public Detector {
  public:
-  /// For a spotter with a pyramid of its own, which then scans the frame unscaled.
-  static constexpr float kAnyReach = 1e4F;
+  struct Sight {
+    float window;          ///< the spotter sees faces of this many pixels and more,
+    float reach = 1e4F;    ///< up to this many times that
+    bool shrunken = true;  ///< the frame is scanned at the size where the smallest face fills the window
+  };
 
-  /// The spotter sees faces of `window` pixels and more, up to `reach` times that.
-  PictureDetector(Spotter spot, float window, float reach = kAnyReach)
-      : spot_(std::move(spot)), window_(window), reach_(reach) {}
+  PictureDetector(Spotter spot, Sight sight) : spot_(std::move(spot)), sight_(sight) {}
   std::vector<Detection> scan(const ImageView& image, const Search& search) override;
   Detection follow(const ImageView& image, const Box& expected) override;
 
@@ -23,8 +24,7 @@ class PictureDetector : public Detector {
                                      float most, float min_score);
 
   Spotter spot_;
-  float window_;
-  float reach_;
+  Sight sight_;
   Image picture_;
 };
 

@@ -6,10 +6,9 @@
 namespace facekit {
 namespace {
 
-// The network knows faces 13 to 50 px high. Each level of the pyramid answers for 16 to 40.
+// The network knows faces 13 to 50 px high. At a step of 2.5, each level answers for 16 to 40.
 constexpr float kSmallestFace = 16;
 constexpr float kSmallestShrunken = 13.5F;  ///< a shrunken face is sharp, and so can be smaller
-constexpr float kLevelStep = 2.5F;
 constexpr float kGenerousScore = 0.27F;  ///< above the first level there are few proposals to pay for
 constexpr int kCell = 8;
 constexpr std::size_t kCellOutputs = 5;
@@ -102,7 +101,7 @@ std::vector<Detection> Proposer::propose(const ImageView& image, const Search& s
   std::size_t spare = 0;
   const auto shorter_side = static_cast<float>(std::min(image.size.width, image.size.height));
   // One of the level's pixels, in the frame's.
-  float pixel = search.min_size / (search.min_size > kSmallestFace ? kSmallestShrunken : kSmallestFace);
+  float pixel = search.min_size / (search.min_size > kSmallestFace ? kSmallestShrunken : kSmallestFace) / pyramid_.enlargement;
   while (pixel * kSmallestFace < 1.25F * shorter_side) {
     const Affine to_frame = Affine::scaling(pixel, pixel);
     const Size strides = Grid(image.size, pixel * kStride).size();
@@ -125,7 +124,7 @@ std::vector<Detection> Proposer::propose(const ImageView& image, const Search& s
       examine(level, to_frame, min_score, found);
       source = level.view().through(to_frame.inverse(), image.size);
     }
-    pixel *= kLevelStep;
+    pixel *= pyramid_.step;
     min_score = std::min(min_score, kGenerousScore);
   }
   return found;

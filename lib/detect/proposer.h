@@ -13,7 +13,12 @@ class Proposer {
   static constexpr int kStride = 16;
   static constexpr int kOutputs = 20;  ///< a score and a box for each of 2x2 cells
 
-  explicit Proposer(const Network& network) : network_(network) {}
+  struct Pyramid {
+    float enlargement = 1;  ///< of the first level; more finds more small faces
+    float step = 2.5F;      ///< from one level's pixel to the next's
+  };
+
+  Proposer(const Network& network, Pyramid pyramid) : network_(network), pyramid_(pyramid) {}
   std::vector<Detection> propose(const ImageView& image, const Search& search, float min_score);
 
  private:
@@ -21,6 +26,7 @@ class Proposer {
   void examine(const Image& picture, const Affine& to_frame, float min_score, std::vector<Detection>& found);
 
   const Network& network_;
+  Pyramid pyramid_;
   std::list<Runner> runners_;  ///< the latest used first
   std::array<Image, 2> levels_;
   Image tile_;

@@ -28,14 +28,13 @@ Recipe recipes::embedding(const Node& settings) {
   const auto network = std::make_shared<const Network>(settings["network"]);
   network->require(settings["network"], chip.size, {1, 1}, network->channels());
   const auto make_extractor = [network, chip]() -> Extractor {
-    return [network, runner = std::make_shared<Runner>(*network, chip.size),
-            input = Image()](const Image& image) mutable {
-      input = image;
-      normalise(input);
-      const auto plain = runner->run(input);
-      std::vector<float> mean(plain.begin(), plain.end());
-      mirror(input);
-      std::ranges::transform(mean, runner->run(input), mean.begin(),
+    return [network, runner = std::make_shared<Runner>(*network, chip.size, 2),
+            pair = std::array<Image, 2>()](const Image& image) mutable {
+      normalise(pair[0] = image);
+      mirror(pair[1] = pair[0]);
+      const auto outputs = runner->run(pair);
+      std::vector<float> mean(outputs.size() / 2);
+      std::ranges::transform(outputs.first(mean.size()), outputs.last(mean.size()), mean.begin(),
                              [](float a, float b) { return (a + b) / 2; });
       return mean;
     };

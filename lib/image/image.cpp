@@ -1,6 +1,15 @@
 #include "image/image.h"
 
+#include "core/error.h"
+
 namespace facekit {
+
+void require_within_limit(Size size) {
+  if (size.width > kMaxSide || size.height > kMaxSide) {
+    throw Error("a picture of " + std::to_string(size.width) + "x" + std::to_string(size.height) +
+                " is larger than the limit of " + std::to_string(kMaxSide) + " pixels a side");
+  }
+}
 
 void Plane::resize(Size size) {
   size_ = size;

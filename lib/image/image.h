@@ -11,6 +11,8 @@ namespace facekit {
 
 /// The longest side of a frame or a picture.
 constexpr int kMaxSide = 16384;
+/// Throws an Error for a larger one.
+void require_within_limit(Size size);
 
 /// One component of someone else's pixels.
 struct Channel {

@@ -46,6 +46,9 @@ fs::path resolve(const fs::path& folder, std::string file) {
   return (folder / file).lexically_normal();
 }
 
+/// A row may stop short of the header's last column.
+std::string cell_at(const Cells& cells, std::size_t index) { return index < cells.size() ? cells[index] : ""; }
+
 bool unlabelled(const std::string& cell) {
   constexpr auto kMarks = std::to_array<std::string_view>({"", "-", "?", "#n/a", "n/a", "na", "nan", "null"});
   return std::ranges::count(kMarks, lowered(cell)) > 0;
@@ -70,8 +73,7 @@ LabelTable LabelTable::from_csv(const fs::path& path) try {
       throw Error(line +
                   " has more cells than the header; put quotes around a cell that holds the separator");
     }
-    cells->resize(header.size());
-    if (const std::string name = (*cells)[file]; !name.empty() && column_key(name) != "file") {
+    if (const std::string name = cell_at(*cells, file); !name.empty() && column_key(name) != "file") {
       table.rows_.push_back(
           {resolve(path.parent_path(), name), line + " of " + in_quotes(table.name_), std::move(*cells)});
     }
@@ -105,12 +107,12 @@ std::vector<std::string> LabelTable::column(const std::string& name) const {
   const std::size_t index = std::ranges::find(header_, column_key(name)) - header_.begin();
   std::map<std::string, std::map<std::string, std::size_t>> spellings;
   for (const Row& row : rows_) {
-    ++spellings[lowered(row.cells[index])][row.cells[index]];
+    ++spellings[lowered(cell_at(row.cells, index))][cell_at(row.cells, index)];
   }
   Cells cells(rows_.size());
   std::ranges::transform(rows_, cells.begin(), [&](const Row& row) {
     const auto by_use = [](const auto& entry) { return std::tie(entry.second, entry.first); };
-    const std::string& cell = row.cells[index];
+    const std::string cell = cell_at(row.cells, index);
     return !header_.empty() && unlabelled(cell)
                ? std::string()
                : std::ranges::max_element(spellings[lowered(cell)], {}, by_use)->first;

@@ -60,6 +60,26 @@ float sum_of_products(const float* a, const float* b, std::size_t count) {
   return sum;
 }
 
+std::uint64_t sum_of_differences(const std::uint8_t* a, const std::uint8_t* b, std::size_t count) {
+  std::uint64_t sum = 0;
+  std::size_t i = 0;
+#if HWY_TARGET != HWY_SCALAR
+  const hn::ScalableTag<std::uint8_t> d;
+  const hn::Repartition<std::uint64_t, decltype(d)> wide;
+  auto sums = hn::Zero(wide);
+  for (; i + hn::Lanes(d) <= count; i += hn::Lanes(d)) {
+    const auto first = hn::LoadU(d, a + i);
+    const auto second = hn::LoadU(d, b + i);
+    sums = hn::Add(sums, hn::SumsOf8(hn::Sub(hn::Max(first, second), hn::Min(first, second))));
+  }
+  sum = hn::GetLane(hn::SumOfLanes(wide, sums));
+#endif
+  for (; i < count; ++i) {
+    sum += std::abs(a[i] - b[i]);
+  }
+  return sum;
+}
+
 }  // namespace
 }  // namespace facekit::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -77,6 +97,7 @@ std::size_t whole_blocks(std::size_t count) { return (count + kPointBlock - 1) /
 HWY_EXPORT(block_distances);
 HWY_EXPORT(decay);
 HWY_EXPORT(sum_of_products);
+HWY_EXPORT(sum_of_differences);
 
 Points::Points(const Matrix& points)
     : size_(points.rows), dimensions_(points.columns), blocks_(whole_blocks(size_) * dimensions_) {
@@ -98,6 +119,10 @@ void Points::similarities(std::span<const float> query, float gamma, std::vector
   out.resize(whole_blocks(size_));
   HWY_DYNAMIC_DISPATCH(decay)(out, gamma);
   out.resize(size_);
+}
+
+std::uint64_t city_block(std::span<const std::uint8_t> a, std::span<const std::uint8_t> b) {
+  return HWY_DYNAMIC_DISPATCH(sum_of_differences)(a.data(), b.data(), a.size());
 }
 
 float dot(std::span<const float> a, std::span<const float> b) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "math/matrix.h"
 
 namespace facekit {
@@ -23,6 +25,8 @@ class Points {
   std::vector<float> blocks_;  ///< by block of points, dimension, then point
 };
 
+/// The sum of the absolute differences.
+std::uint64_t city_block(std::span<const std::uint8_t> a, std::span<const std::uint8_t> b);
 float dot(std::span<const float> a, std::span<const float> b);
 
 }  // namespace facekit

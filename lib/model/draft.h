@@ -25,9 +25,9 @@ class Draft {
 
   static Draft object(Fields fields);
   template <class Item>
-  static Draft list(const std::vector<Item>& items) {
+  static Draft list(std::vector<Item> items) {
     Draft draft(false);
-    draft.value_ = std::vector<Draft>(items.begin(), items.end());
+    draft.value_ = std::vector<Draft>(std::move_iterator(items.begin()), std::move_iterator(items.end()));
     return draft;
   }
 

@@ -1,7 +1,11 @@
 // Viola and Jones's cascades, as OpenCV stores and runs them.
-#include <opencv2/objdetect.hpp>
-
 #include "opencv/bridge.h"
+
+#if CV_VERSION_MAJOR >= 5
+#include <opencv2/xobjdetect.hpp>
+#else
+#include <opencv2/objdetect.hpp>
+#endif
 
 namespace facekit::opencv {
 

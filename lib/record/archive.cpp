@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "track/tracker.h"
 
 namespace facekit {
 namespace {
@@ -49,6 +50,9 @@ void Archive::index(std::string_view line, std::uint64_t offset, std::optional<T
     std::erase(open_sets_.back(), record.visit.id);
     if (record.type == TrackRecord::kStart) {
       open_sets_.back().push_back(record.visit.id);
+    }
+    if (open_sets_.back().size() > kMaxTracks) {
+      throw Error("more tracks are open than the limit of " + std::to_string(kMaxTracks));
     }
   } else if (time = time ? time : head.time; head.type == "frame" && time) {
     if (!frames_.empty() && *time + std::chrono::seconds(1) < frames_.back().time) {

@@ -1,5 +1,6 @@
 #include "record/json_writer.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -42,7 +43,12 @@ JsonWriter& JsonWriter::close(char bracket) {
 
 JsonWriter& JsonWriter::text(const std::string& value) {
   separate();
-  out_ += nlohmann::json(value).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  // Labels are nearly all of a record's text, and setting up the library's writer costs more than the rest.
+  if (std::ranges::all_of(value, [](char c) { return c >= '#' && c <= 'z' && c != '\\'; })) {
+    out_.append(1, '"').append(value) += '"';
+  } else {
+    out_ += nlohmann::json(value).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  }
   return *this;
 }
 

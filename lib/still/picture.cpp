@@ -1,6 +1,7 @@
 #include "still/picture.h"
 
 #include <algorithm>
+#include <mutex>
 #include <opencv2/imgcodecs.hpp>
 #include <set>
 
@@ -23,11 +24,38 @@ bool is_picture(const fs::path& path) {
   return std::ranges::count(kExtensions, lowered(path.extension().string())) > 0;
 }
 
+/// OpenCV tells a picture's size only by allocating for it, so this refuses one that is too large
+/// before any of it is decoded.
+class SizeGuard : public cv::MatAllocator {
+ public:
+  static inline thread_local bool decoding = false;
+
+  cv::UMatData* allocate(int dimensions, const int* sizes, int type, void* data, std::size_t* step,
+                         cv::AccessFlag access, cv::UMatUsageFlags usage) const override {
+    if (decoding && dimensions == 2 && type == CV_8UC3) {
+      require_within_limit({sizes[1], sizes[0]});
+    }
+    return usual_.allocate(dimensions, sizes, type, data, step, access, usage);
+  }
+  bool allocate(cv::UMatData* data, cv::AccessFlag access, cv::UMatUsageFlags usage) const override {
+    return usual_.allocate(data, access, usage);
+  }
+  void deallocate(cv::UMatData* data) const override { usual_.deallocate(data); }
+
+ private:
+  const cv::MatAllocator& usual_ = *cv::Mat::getStdAllocator();
+};
+
 cv::Mat decode(std::string bytes) {
   if (bytes.empty()) {
     throw Error("the file is empty");
   }
-  [[maybe_unused]] static const bool kNoPool = (cv::setNumThreads(0), true);  // the files run in parallel
+  static std::once_flag prepared;
+  std::call_once(prepared, [] {
+    cv::setNumThreads(0);  // the files run in parallel
+    cv::Mat::setDefaultAllocator(new SizeGuard);
+  });
+  const std::unique_ptr<bool, decltype([](bool* on) { *on = false; })> guarded(&(SizeGuard::decoding = true));
   try {
     return cv::imdecode(cv::Mat(1, static_cast<int>(bytes.size()), CV_8U, bytes.data()), cv::IMREAD_COLOR);
   } catch (const cv::Exception& error) {
@@ -41,9 +69,6 @@ Picture::Picture(const fs::path& path) {
   const auto bgr = std::make_shared<cv::Mat>(decode(read_file(path, kMaxFileBytes)));
   if (bgr->empty()) {
     throw Error("it is damaged, or not a JPEG, PNG, WebP, TIFF, BMP or PNM picture");
-  }
-  if (std::max(bgr->cols, bgr->rows) > kMaxSide) {
-    throw Error("it is larger than the limit of " + std::to_string(kMaxSide) + " pixels a side");
   }
   pixels_ = bgr;
   view_ = bgr_view(bgr->data, {bgr->cols, bgr->rows});

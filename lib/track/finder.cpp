@@ -63,6 +63,7 @@ std::vector<Detection> Finder::scan(const ImageView& image, const Search& search
   const Search thorough{
       .min_size = search.min_size, .min_score = std::min(search.min_score, kSuspicion), .thorough = true};
   auto found = detector_->scan(image, frame.exhaustive ? thorough : search);
+  frame.overfull = found.size() + search.known.size() >= kMaxFaces;
   if (frame.exhaustive) {
     std::ranges::transform(found, std::back_inserter(frame.suspects), &Detection::box);
     keep_distinct(found, search.known);
@@ -142,9 +143,7 @@ void Finder::find_tracked(const ImageView& image, Time interval, FrameFaces& fra
 
 FrameFaces Finder::find(const ImageView& image, const Conditions& conditions) {
   const StageTimer timer(*stats_, Stats::kDetectTime);
-  if (std::max(image.size.width, image.size.height) > kMaxSide) {
-    throw Error("the picture is larger than the limit of " + std::to_string(kMaxSide) + " pixels a side");
-  }
+  require_within_limit(image.size);
   if (conditions.tick.restarted || image.size != size_) {
     size_ = image.size;
     zones_.fit(size_);

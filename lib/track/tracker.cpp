@@ -90,7 +90,7 @@ void Tracker::add(const std::vector<Detection>& detections) {
     });
     if (watched != tracks_.end()) {
       sight(*watched, detection.score > watched->last.score ? detection : watched->last);
-    } else if (tracks_.size() < 2 * kMaxFaces) {
+    } else if (tracks_.size() < kMaxTracks) {
       sight(tracks_.emplace_back(detection, time_), detection);
     }
   }
@@ -155,8 +155,10 @@ void Tracker::report(bool at_once, const Zones& zones, const NewId& new_id, Fram
       }
     }
   }
+  frame.overfull = frame.overfull || tracks_.size() == kMaxTracks || frame.faces.size() >= kMaxFaces;
   std::ranges::sort(frame.open);
   std::ranges::sort(frame.faces, {}, &Face::id);
+  frame.faces.resize(std::min(frame.faces.size(), kMaxFaces));
 }
 
 }  // namespace facekit

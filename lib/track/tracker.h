@@ -9,6 +9,9 @@
 
 namespace facekit {
 
+/// Open ones, with those that are still unreported.
+constexpr std::size_t kMaxTracks = 2 * kMaxFaces;
+
 /// Keeps ids on faces over time. A weak detection is watched unreported until it proves itself;
 /// after that, weak detections are enough to continue its track.
 class Tracker {

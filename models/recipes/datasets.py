@@ -11,6 +11,13 @@ import numpy as np
 from pictures import Array, Picture, read_yuv
 
 MIRRORED_LANDMARKS = [1, 0, 2, 4, 3]
+CREDITS = {
+    "backgrounds": "PASCAL VOC 2007 (Everingham et al.)",
+    "fairface": "FairFace (Kärkkäinen and Joo 2021)",
+    "ferplus": "FER2013 (Carrier and Courville); FER+ (Barsoum et al. 2016)",
+    "mtfl": "MTFL (Sun et al. 2013; Zhang et al. 2014)",
+    "wider": "WIDER FACE (Yang et al. 2016)",
+}
 
 
 @dataclass
@@ -19,6 +26,10 @@ class Scene:
     boxes: Array  # a row per face: centre x, centre y, width, height
     ignored: Array
     landmarks: Array  # faces x 5 x 2; NaN where unknown
+
+
+def credit(*sets: str) -> str:
+    return "; ".join(CREDITS[name] for name in sets)
 
 
 def held_out(index: int) -> bool:

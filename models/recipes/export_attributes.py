@@ -1,14 +1,15 @@
 """Calibrates the heads on the held-out training rows, and writes default.fkm into the work folder."""
 
+import datasets
 import torch
 from container import write_model
 from fit import arguments, load
-from pictures import normalise, pack
 from quantise import Node, quantise
 from torch.nn import functional
-from train_attributes import CLASSES, SIZE, SPAN, WIDTHS, batch, by_head, chip, embedder, examples
+from train_attributes import CLASSES, SIZE, SPAN, WIDTHS, answers, batch, by_head, embedder, examples
 
 LIVE = ("expression", "smile")
+RARE = ("beard", "moustache", "glasses")
 AGE = {
     "labels": ["0-19", "20-29", "30-39", "40-49", "50+"],
     "groups": [0, 0, 0, 1, 2, 3, 4, 4, 4],
@@ -26,12 +27,17 @@ def temperature(name: str, logits: torch.Tensor, shares: torch.Tensor) -> float:
     return best
 
 
+def preferences(shares: torch.Tensor) -> torch.Tensor:
+    """Weights that favour a rare label, so that it is missed about as seldom as the common one."""
+    return (shares.sum(0).max() / shares.sum(0)) ** 0.75
+
+
 @torch.no_grad()
 def main() -> None:
     args = arguments(__doc__)
     net = load(embedder(), args.work / "attributes.pt")
     fairface, ferplus = (examples(args.data, args.work, name, held=True) for name in ("fairface", "ferplus"))
-    logits = by_head(net(pack([normalise(chip(example)) for example in fairface + ferplus])))
+    logits = answers(net, fairface + ferplus)
     shares = by_head(torch.stack([torch.from_numpy(example.target) for example in fairface + ferplus]))
     assert net.head.bias is not None
     heads: list[Node] = []
@@ -47,13 +53,15 @@ def main() -> None:
         }
         labels = AGE if name == "age" else {"labels": CLASSES[name]}
         heads.append({"name": name, "live": name in LIVE, **labels, "classifier": linear})
+        if name in RARE:
+            heads[-1]["preferences"] = preferences(shares[name]).numpy()
     chips = torch.cat([batch(fairface, ferplus)[0] for _ in range(24)])
     embedding = {"name": "embedding", "size": SIZE, "span": SPAN, "network": quantise(net, chips, head=False)}
     model = {
         "kind": "attributes",
         "provenance": {
             "recipe": "train_attributes.py",
-            "data": "FairFace (Kärkkäinen and Joo 2021); FER2013 (Carrier and Courville); FER+ (Barsoum et al. 2016)",
+            "data": datasets.credit("fairface", "ferplus", "wider", "mtfl"),
         },
         "descriptors": [embedding],
         "heads": heads,

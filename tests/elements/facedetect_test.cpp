@@ -1,5 +1,6 @@
 #include "support/checks.h"
 #include "support/harness.h"
+#include "support/process.h"
 
 namespace facekit::test {
 namespace {
@@ -53,16 +54,34 @@ TEST_P(InFormat, OddWidthsAndPaddingGiveTheSameFaces) {
   }
 }
 
+TEST(FaceDetect, TakesChromaAtLine1088) {
+  const Still still(solvay_video(2126, 1, "format=NV12,width=1920,height=1080,pixel-aspect-ratio=1/1"));
+  const auto faces = detect(still);
+  EXPECT_GT(faces.size(), 25);
+  EXPECT_TRUE(same_faces(faces, faces_on(Harness("facedetect2", still.caps).push(padded(still))), 0.9999F));
+}
+
+TEST(FaceDetect, An8kFrameTakesLessMemoryThanItself) {
+  const Still still(solvay_video(2126, 1, "format=NV12,width=7680,height=4320"));
+  const auto before = heap_bytes();
+  const Harness harness(std::string("identity") + kChain, still.caps);
+  EXPECT_GT(faces_on(harness.push(still.frame())).size(), 20);
+  EXPECT_LT(heap_bytes() - before, still.info.size / 2);
+}
+
 TEST_P(InFormat, TinyFramesPass) {
   const Harness harness(
       "facedetect2 threshold=0.01 min-size=8 ! facealign min-quality=0 ! facefeatures ! faceattr ! facedraw",
       "video/x-raw,width=1,height=1,framerate=25/1,format=" + GetParam());
-  for (int width = 1; width <= 65; ++width) {
-    const int height = 1 + width * 23 % 65;
+  const std::string pixels = bytes_of(photograph().buffer);
+  // One format gets every size, and the others every width and every height.
+  for (int step = 0; step < 65 * (GetParam() == "I420" ? 65 : 1); ++step) {
+    const int width = 1 + step % 65;
+    const int height = 1 + (width * 23 + step / 65) % 65;
     GstVideoInfo info;
     gst_video_info_set_format(&info, gst_video_format_from_string(GetParam().c_str()), width, height);
     gst_harness_set_src_caps(harness.get(), gst_video_info_to_caps(&info));
-    const std::string bytes = bytes_of(photograph().buffer).substr(300000, info.size);
+    const std::string bytes = pixels.substr(300000, info.size);
     const Buffer out = harness.push(Buffer(gst_buffer_new_memdup(bytes.data(), bytes.size())));
     ASSERT_TRUE(out) << harness.error();
     EXPECT_EQ(gst::findings(out.get())->frame->size, (Size{width, height}));
@@ -74,6 +93,32 @@ TEST(FaceDetect, PassesPixelsOnWithoutACopy) {
                          .push(photograph().frame(3));
   EXPECT_EQ(gst_buffer_peek_memory(out.get(), 0), gst_buffer_peek_memory(photograph().buffer.get(), 0));
   EXPECT_EQ(GST_BUFFER_PTS(out.get()), 120 * GST_MSECOND);
+}
+
+TEST(FaceDetect, ATeeCopiesNoPixelsAndItsOtherBranchIsUnchanged) {
+  Pipeline pipeline(solvay_video(640, 2) + " ! tee name=first ! queue ! fakesink name=plain"
+                    " first. ! queue ! facedetect2 ! tee name=second ! queue ! facejsonenc records=frames ! fakesink name=out"
+                    " second. ! queue ! facealign ! facefeatures ! faceattr ! fakesink name=full");
+  std::array<Buffer, 2> last;
+  pipeline.watch("plain", [&](GstBuffer* buffer) { last[0].reset(gst_buffer_ref(buffer)); });
+  pipeline.watch("full", [&](GstBuffer* buffer) { last[1].reset(gst_buffer_ref(buffer)); });
+  const Json between = pipeline.run().records().at(1)["faces"].at(0);
+  EXPECT_EQ(gst_buffer_peek_memory(last[0].get(), 0), gst_buffer_peek_memory(last[1].get(), 0));
+  EXPECT_EQ(gst::findings(last[0].get()), nullptr);
+  EXPECT_FALSE(between.contains("quality") || between.contains("attributes"));
+  EXPECT_TRUE(faces_on(last[1]).at(0).quality);
+}
+
+TEST(FaceDetect, TracksFramesThatHaveNoTimestamps) {
+  const Harness harness("facedetect2", photograph().caps);
+  for (int index = 0; index < 8; ++index) {
+    Buffer buffer = photograph().frame();
+    GST_BUFFER_PTS(buffer.get()) = GST_CLOCK_TIME_NONE;
+    const Buffer out = harness.push(std::move(buffer));
+    EXPECT_FALSE(GST_BUFFER_PTS_IS_VALID(out.get()));
+    ASSERT_EQ(faces_on(out).size(), kSolvayFaces);
+    EXPECT_EQ(faces_on(out).back().id, kSolvayFaces);
+  }
 }
 
 TEST(FaceDetect, ExportsARegionForEachFace) {

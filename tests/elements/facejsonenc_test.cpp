@@ -4,21 +4,6 @@
 namespace facekit::test {
 namespace {
 
-/// Whether each id has one start, and then one end.
-testing::AssertionResult paired(const std::vector<Json>& records, std::size_t tracks) {
-  std::map<FaceId, std::string> events;
-  for (const Json& record : records) {
-    if (record["type"] != "frame") {
-      events[record["id"]] += record["type"].get<std::string>();
-    }
-  }
-  const auto whole =
-      std::ranges::count_if(events, [](const auto& entry) { return entry.second == "track_starttrack_end"; });
-  return events.size() == tracks && static_cast<std::size_t>(whole) == tracks
-             ? testing::AssertionSuccess()
-             : testing::AssertionFailure() << events.size() << " tracks, " << whole << " of them whole";
-}
-
 TEST(FaceJsonEnc, WritesARecordForEveryFrame) {
   for (const int count : {0, 1, 7}) {
     const auto frames = records_of(
@@ -51,6 +36,15 @@ TEST(FaceJsonEnc, TracksStartAndEndInRecordsAndOnTheBus) {
     EXPECT_EQ(records.back()["attributes"].size(), 7);
     EXPECT_EQ(records.back()["best"]["landmarks"].size(), 5);
   }
+}
+
+TEST(FaceJsonEnc, RecordsFollowTheSchema) {
+  const Scratch scratch;
+  Pipeline pipeline(solvay_video(640, 2) + " ! facedetect2 zones=\"left: 0,0 50%,0 0,100%\" ! facealign ! facefeatures ! faceattr"
+                    " ! facesnapshot location=" + scratch / "faces ! facejsonenc source-id=door ! fakesink name=out");
+  EXPECT_TRUE(follows_schema(scratch.write("video.jsonl", pipeline.run().text())));
+  EXPECT_TRUE(follows_schema(scratch.write("picture.jsonl", command({"images", solvay(640)}).out)));
+  EXPECT_FALSE(follows_schema(scratch.write("wrong.jsonl", R"({"schema":"facekit/1","type":"frame"})")));
 }
 
 TEST(FaceJsonEnc, WithNoRecordToWriteTheSinkStillPrerolls) {
@@ -119,6 +113,31 @@ TEST(FaceJsonEnc, PositionsAreRightOrAbsentAfterOtherElements) {
     Pipeline pipeline(analysed + " ! " + elements + " ! facejsonenc ! fakesink name=out");
     EXPECT_EQ(pipeline.run().text(), "") << elements;
     EXPECT_THAT(pipeline.warnings, testing::ElementsAre(HasSubstr("drops the faces")));
+  }
+}
+
+TEST(FaceJsonEnc, PositionsAreRightOrAbsentAfterAnEncoder) {
+  const std::string analysed = solvay_video(640, 1) + kChain;
+  const Json expected = records_of(analysed).at(0)["faces"];
+  for (const char* codec : {"x264enc speed-preset=ultrafast ! avdec_h264", "jpegenc ! jpegdec"}) {
+    Pipeline pipeline(analysed + " ! " + codec + " ! facejsonenc ! fakesink name=out");
+    const auto frames = pipeline.run().records("frame");
+    EXPECT_TRUE(frames.empty() ? !pipeline.warnings.empty() : same_faces(expected, frames[0]["faces"], 0.99F)) << codec;
+  }
+}
+
+TEST(FaceJsonEnc, ALocaleWithDecimalCommasChangesNothing) {
+  const Scratch scratch;
+  ASSERT_EQ(execute({"localedef", "-i", "de_DE", "-f", "ISO-8859-1", scratch / "de_DE"}).status, 0);
+  const auto said = [&](const std::string& locale, const std::string& line) {
+    return execute({"env", "LOCPATH=" + scratch / "", "LC_ALL=" + locale, "sh", "-c", line}).out;
+  };
+  ASSERT_EQ(said("de_DE", "locale decimal_point"), ",\n");
+  for (const char* encoder : {"facejsonenc", "faceonvifenc"}) {
+    const std::string line = "gst-launch-1.0 -q " + solvay_video(640, 1) +
+                             R"( ! facedetect2 zones='"a: 0.5,0 62.5%,0 0,99.5%"' ! facealign ! facefeatures ! faceattr ! )" +
+                             encoder + " ! fdsink | sed -E 's/T[0-9:.]+Z//g'";
+    EXPECT_THAT(said("de_DE", line), testing::AllOf(testing::ContainsRegex("[0-9][.][0-9]"), said("C", line)));
   }
 }
 

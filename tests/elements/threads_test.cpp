@@ -3,19 +3,37 @@
 
 #include "support/checks.h"
 #include "support/pipeline.h"
+#include "support/process.h"
 
 namespace facekit::test {
 namespace {
 
-std::ptrdiff_t thread_count() {
-  return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
+/// Reads each property, and sets it to what it has.
+void touch_every_property(GstElement* element) {
+  guint count = 0;
+  const gst::Owned<GParamSpec*, g_free> specs(g_object_class_list_properties(G_OBJECT_GET_CLASS(element), &count));
+  for (GParamSpec* spec : std::span(specs.get(), count)) {
+    if (spec->owner_type == G_OBJECT_TYPE(element) && (spec->flags & G_PARAM_READABLE) != 0) {
+      GValue value = G_VALUE_INIT;
+      g_object_get_property(G_OBJECT(element), spec->name, &value);
+      if ((spec->flags & G_PARAM_WRITABLE) != 0) {
+        g_object_set_property(G_OBJECT(element), spec->name, &value);
+      }
+      g_value_unset(&value);
+    }
+  }
 }
 
 TEST(Threads, EveryPropertyCanChangeWhilePlaying) {
+  const Scratch scratch;
   Pipeline pipeline(
       solvay_video(640, 60) +
       " ! facedetect2 name=detect ! queue ! facealign name=align ! facefeatures name=features ! queue"
-      " ! faceattr name=attr ! facedraw name=draw ! facejsonenc name=json ! fakesink name=out");
+      " ! faceattr name=attr ! facesnapshot name=snapshot location=" + scratch / "a" + " ! facedraw name=draw ! tee name=t"
+      " t. ! queue ! facejsonenc name=json ! fakesink name=out"
+      " t. ! queue ! faceredact name=redact ! fakesink"
+      " t. ! queue ! faceonvifenc name=onvif ! fakesink"
+      " t. ! queue ! facemqttsink name=mqtt uri=mqtt://127.0.0.1:" + std::to_string(free_port()));
   const std::string models = source_root() / "models/";
   const std::vector<std::array<std::string, 4>> changes{{"detect", "threshold", "0.5", "0.8"},
                                                         {"detect", "min-size", "20", "0"},
@@ -30,15 +48,20 @@ TEST(Threads, EveryPropertyCanChangeWhilePlaying) {
                                                         {"attr", "min-confidence", "0.9", "0"},
                                                         {"draw", "landmarks", "true", "false"},
                                                         {"draw", "labels", "false", "true"},
-                                                        {"json", "source-id", "a", "b"},
+                                                        {"snapshot", "location", scratch / "b", scratch / "a"},
+{"redact", "style", "fill", "pixelate"},
+{"redact", "margin", "0", "0.5"},
+{"onvif", "source-id", "a", "b"},
+{"mqtt", "records", "frames", "tracks"},
+{"json", "source-id", "a", "b"},
                                                         {"json", "records", "frames", "frames+tracks"}};
   {
     const std::jthread changer([&](const std::stop_token& stop) {
       for (std::size_t i = 0; !stop.stop_requested(); ++i) {
         const auto& change = changes[i % changes.size()];
         gst_util_set_object_arg(G_OBJECT(pipeline.element(change[0])), change[1].c_str(),
-                                change[2 + i % 2].c_str());
-        statistic(pipeline.element("detect"), "frames");
+                                change[2 + i / changes.size() % 2].c_str());
+        touch_every_property(pipeline.element(change[0]));
         std::this_thread::sleep_for(std::chrono::microseconds(500));
       }
     });

@@ -8,6 +8,17 @@
 namespace facekit::test {
 namespace {
 
+TEST(CityBlock, MatchesAPlainSum) {
+  for_every_target([] {
+    std::vector<std::uint8_t> a;
+    std::vector<std::uint8_t> b;
+    for (std::uint64_t sum = 0; a.size() < 300;) {
+      ASSERT_EQ(city_block(a, b), sum);
+      sum += std::abs(a.emplace_back(sum * 37) - b.emplace_back(sum % 3 * 255));
+    }
+  });
+}
+
 TEST(Points, MatchPlainSums) {
   for_every_target([] {
     for (const std::size_t count : {1, 31, 32, 77}) {

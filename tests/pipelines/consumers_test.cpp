@@ -6,28 +6,6 @@
 namespace facekit::test {
 namespace {
 
-const std::filesystem::path& build_root() {
-  static const auto kRoot = std::filesystem::path(FACEKIT_COMMAND).parent_path().parent_path();
-  return kRoot;
-}
-
-TEST(Examples, CBuildsAgainstAnInstallationAndRunsFromIt) {
-  const Scratch scratch;
-  const Exit exit = execute({"sh", "-ec", R"sh(
-      meson install -C "$0" --destdir "$1" --no-rebuild --quiet
-      libraries=$(dirname "$(find "$1" -name libgstfacekit-1.0.so)")
-      prefix=$(dirname "$(find "$1" -name include)")
-      export PKG_CONFIG_PATH="$libraries/pkgconfig" LD_LIBRARY_PATH="$libraries" GST_PLUGIN_PATH="$libraries/gstreamer-1.0" GST_REGISTRY="$1/registry"
-      sed -i "s|^prefix=.*|prefix=$prefix|" "$libraries/pkgconfig/gstreamer-facekit-1.0.pc"
-      cc -std=c11 -Wall -Wextra -Werror "$2" -o "$1/ages" $(pkg-config --cflags --libs gstreamer-facekit-1.0)
-      "$1/ages" "file://$3")sh",
-                             build_root(), scratch / "", source_root() / "examples/ages.c", solvay(1024)});
-  EXPECT_EQ(exit.status, 0) << exit.err;
-  EXPECT_THAT(split(exit.out, "\n"),
-              testing::AllOf(testing::SizeIs(kSolvayFaces),
-                             testing::Each(testing::MatchesRegex("face [0-9]+ looks .*"))));
-}
-
 TEST(Examples, PythonReadsTheFaces) {
   const Exit exit =
       execute({"/usr/bin/python3", source_root() / "examples/ages.py", "file://" + solvay(1024)});

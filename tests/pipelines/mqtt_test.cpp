@@ -1,5 +1,6 @@
 #include "core/text.h"
 #include "support/camera.h"
+#include "support/footage.h"
 #include "support/checks.h"
 #include "support/harness.h"
 #include "support/process.h"

@@ -3,6 +3,7 @@
 
 #include "core/text.h"
 #include "support/camera.h"
+#include "support/footage.h"
 #include "support/checks.h"
 #include "support/pipeline.h"
 #include "support/process.h"
@@ -101,6 +102,19 @@ TEST(Scripts, ViewAndRedactTakeACamera) {
   const auto frames = records_of(decoded(scratch / "hidden.mp4") + " ! facedetect2 threshold=0.9");
   EXPECT_GE(frames.size(), 20);
   EXPECT_TRUE(std::ranges::all_of(frames, [](const Json& frame) { return frame["faces"].empty(); }));
+}
+
+TEST(Scripts, ASlowScreenDoesNotFallBehindTheCamera) {
+  const Camera camera(panning_stream("h264", 100));
+  const Scratch scratch;
+  const std::string records = scratch.write("seen.jsonl", "");
+  Process view({"env", "VIDEO_SINK=identity sleep-time=250000 ! facejsonenc records=frames ! filesink buffer-mode=unbuffered location=" + records,
+                script("view"), camera.uri()});
+  ASSERT_TRUE(eventually([&] { return std::ranges::count(contents(records), '\n') > 14; })) << view.output();
+  view.end(SIGKILL);
+  // Fourteen frames take the screen 3.5 s, and the queue holds 1 s. Unbounded, they would span 0.56 s.
+  const auto frames = parse_lines(contents(records));
+  EXPECT_GT(frames[14]["pts"].get<double>() - frames[0]["pts"].get<double>(), 1.5e9);
 }
 
 TEST(Scripts, CamerasRideOutOneThatGoesAway) {

@@ -44,4 +44,25 @@ testing::AssertionResult same_faces(const Expected& expected, const Found& found
   return testing::AssertionSuccess();
 }
 
+/// Whether each id has one start, and then one end.
+inline testing::AssertionResult paired(const std::vector<Json>& records, std::size_t tracks) {
+  std::map<FaceId, std::string> events;
+  for (const Json& record : records) {
+    if (record["type"] != "frame") {
+      events[record["id"]] += record["type"].get<std::string>();
+    }
+  }
+  const auto whole =
+      std::ranges::count_if(events, [](const auto& entry) { return entry.second == "track_starttrack_end"; });
+  return events.size() == tracks && static_cast<std::size_t>(whole) == tracks
+             ? testing::AssertionSuccess()
+             : testing::AssertionFailure() << events.size() << " tracks, " << whole << " of them whole";
+}
+
+/// Whether each line of a file follows docs/record.schema.json.
+inline testing::AssertionResult follows_schema(const std::string& path) {
+  const Exit exit = execute({"/usr/bin/python3", source_root() / "tests/support/validate.py", path});
+  return exit.status == 0 && !contents(path).empty() ? testing::AssertionSuccess() : testing::AssertionFailure() << exit.err;
+}
+
 }  // namespace facekit::test

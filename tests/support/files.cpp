@@ -22,6 +22,8 @@ std::string solvay(int width) {
 
 fs::path source_root() { return FACEKIT_SOURCE_ROOT; }
 
+fs::path build_root() { return fs::path(FACEKIT_COMMAND).parent_path().parent_path(); }
+
 const fs::path& shared_data() {
   static const fs::path kUnpack = source_root() / "../shared/tools/unpack";
   static const fs::path kFolder = fs::exists(kUnpack) ? trimmed(execute({kUnpack}).out) : "";

@@ -14,6 +14,7 @@ std::string solvay(int width);
 constexpr std::size_t kSolvayFaces = 29;
 
 std::filesystem::path source_root();
+std::filesystem::path build_root();
 /// The unpacked evaluation data, or empty where there is none.
 const std::filesystem::path& shared_data();
 

@@ -20,6 +20,11 @@ Still::Still(const std::string& description) {
   }
 }
 
+Still::Still(const Image& image)
+    : caps("video/x-raw,format=GRAY8,framerate=25/1,width=" + std::to_string(image.size().width) +
+           ",height=" + std::to_string(image.size().height)),
+      buffer(gst_buffer_new_memdup(image.planes[0].row(0), image.planes[0].count())) {}
+
 Buffer Still::frame(int index) const {
   Buffer copy(gst_buffer_copy(buffer.get()));
   GST_BUFFER_PTS(copy.get()) = 40 * GST_MSECOND * index;
@@ -28,7 +33,13 @@ Buffer Still::frame(int index) const {
 
 const Still& photograph(int width) {
   static std::map<int, Still> stills;
-  return stills.try_emplace(width, solvay_video(width, 1)).first->second;
+  const auto found = stills.find(width);
+  if (found != stills.end()) {
+    return found->second;
+  }
+  const Still& still = stills.emplace(width, solvay_video(width, 1)).first->second;
+  GST_MINI_OBJECT_FLAG_SET(still.buffer.get(), GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
+  return still;
 }
 
 Harness::Harness(const std::string& description, const std::string& caps)

@@ -2,6 +2,7 @@
 
 #include <gst/check/gstharness.h>
 
+#include "image/image.h"
 #include "meta/meta.h"
 #include "support/pipeline.h"
 
@@ -13,6 +14,8 @@ using Buffer = gst::OwnedMini<GstBuffer>;
 struct Still {
   /// `description` is a launch line that gives raw video.
   explicit Still(const std::string& description);
+  /// In grey. The width is a multiple of 4.
+  explicit Still(const Image& image);
   /// A copy that shares the pixels, with the timestamp of that frame at 25 fps.
   Buffer frame(int index = 0) const;
 

@@ -17,6 +17,7 @@ class Process {
 
   /// Standard output and error so far.
   std::string output() const { return contents(scratch_ / "output"); }
+  void signal(int number) const { kill(-pid_, number); }
   /// Signals the group, as a terminal does, or with 0 only waits. Returns the exit status, or -1.
   int end(int signal);
 
@@ -24,6 +25,10 @@ class Process {
   Scratch scratch_;
   int pid_ = 0;
 };
+
+/// Bytes that this process has allocated and not freed.
+std::int64_t heap_bytes();
+std::ptrdiff_t thread_count();
 
 /// Whether `condition` comes true within 40 seconds.
 bool eventually(const std::function<bool()>& condition);

@@ -1,7 +1,7 @@
 // facereplay and facesnapshot.
 #include "record/sidecars.h"
-#include "support/camera.h"
 #include "support/checks.h"
+#include "support/footage.h"
 #include "support/pipeline.h"
 
 namespace facekit::test {

@@ -1,4 +1,4 @@
-# The newest libraries, for `scripts/check conda`.
+# The newest libraries, for `scripts/newest`.
 channels: [conda-forge]
 dependencies:
   - benchmark
