@@ -15,6 +15,7 @@ libgstfacekit = shared_library(
   files(
     'base/analyser.cpp',
     'base/analytics.cpp',
+    'base/consumer.cpp',
     'base/element.cpp',
     'base/frame.cpp',
     'base/host.cpp',

@@ -104,7 +104,7 @@ endif
 foreach name, sources : suites
   test(
     name,
-    executable('test-' + name, sources, 'support/main.cpp', dependencies: [support, gtest, parsers, rtsp_server], override_options: quick),
+    executable('test-' + name, sources, 'support/glib_locks.cpp', 'support/main.cpp', dependencies: [support, gtest, parsers, rtsp_server], override_options: quick),
     depends: [command, opencv_module, plugins, helpers],
     env: test_env,
     # Cameras run in real time, so those tests get the cores to themselves.

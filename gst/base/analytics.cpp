@@ -12,12 +12,10 @@ void export_analytics(GstBuffer* buffer, const Findings& findings) {
   GstAnalyticsRelationMeta* meta = gst_buffer_get_analytics_relation_meta(buffer);
   for (const Face& face : findings.frame->faces) {
     meta = meta != nullptr ? meta : gst_buffer_add_analytics_relation_meta(buffer);
-    const Box box = intersection(findings.map(face.box), Box::of(findings.size));
-    const auto pixel = [](float position) { return static_cast<gint>(std::lround(position)); };
+    const auto [x, y, width, height] = exported_box(face, findings);
     GstAnalyticsODMtd object;
-    gst_analytics_relation_meta_add_od_mtd(meta, g_quark_from_static_string("face"), pixel(box.x),
-                                           pixel(box.y), pixel(box.width), pixel(box.height), face.score,
-                                           &object);
+    gst_analytics_relation_meta_add_od_mtd(meta, g_quark_from_static_string("face"), x, y, width, height,
+                                           face.score, &object);
     const auto relate = [&](const GstAnalyticsMtd& other) {
       gst_analytics_relation_meta_set_relation(meta, GST_ANALYTICS_REL_TYPE_RELATE_TO, object.id, other.id);
     };

@@ -24,6 +24,14 @@ bool turned_upstream(GstPad* sink) {
   return direction == GST_VIDEO_ORIENTATION_AUTO || (next && turned_upstream(next.get()));
 }
 
+/// As at a seek with no flush, a loop or the next file of a list; running time goes on smoothly there.
+bool jumps(const GstSegment& from, const GstSegment& to) {
+  const auto lead = [](const GstSegment& segment) {
+    return static_cast<Time::rep>(segment.time - segment.base);
+  };
+  return from.format == GST_FORMAT_TIME && std::abs(seconds(Time(lead(to)) - Time(lead(from)))) > 0.1F;
+}
+
 std::optional<Time> upstream_latency(GstPad* sink) {
   const OwnedMini<GstQuery> query(gst_query_new_latency());
   gboolean live = FALSE;
@@ -90,10 +98,14 @@ bool Element::start() {
   return started;
 }
 
-bool Element::stop() {
+void Element::interrupt() {
   if (processor_) {
     guarded([&] { processor_->interrupt(); });
   }
+}
+
+bool Element::stop() {
+  interrupt();
   processor_.reset();
   asked_ = false;
   const std::scoped_lock lock(mutex_);
@@ -122,21 +134,23 @@ void Element::before_event(GstEvent* event) {
       }
       break;
     }
-    case GST_EVENT_SEGMENT:
+    case GST_EVENT_SEGMENT: {
+      const GstSegment earlier = stream_.segment;
       gst_event_copy_segment(event, &stream_.segment);
       position_ = GST_CLOCK_TIME_NONE;
+      if (jumps(earlier, stream_.segment)) {
+        interrupt();
+      }
       break;
+    }
     case GST_EVENT_FLUSH_STOP:
+      interrupt();
+      break;
     case GST_EVENT_EOS:
-      // Nothing can be pushed during a flush, so that output waits for the next buffer or the end.
-      guarded([&] {
-        if (processor_) {
-          processor_->interrupt();
-        }
-        if (processor_ && GST_EVENT_TYPE(event) == GST_EVENT_EOS) {
-          push_output(position_, 10 * GST_MSECOND);
-        }
-      });
+      interrupt();
+      if (processor_) {
+        guarded([&] { push_output(position_, 10 * GST_MSECOND); });
+      }
       break;
     default:
       break;

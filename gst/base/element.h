@@ -29,6 +29,8 @@ class Element {
  private:
   bool guarded(const std::function<void()>& action) const { return gst::guarded(host_.element, action); }
   void configure();
+  /// Nothing can be pushed during a flush, so its output waits for the next buffer or the end.
+  void interrupt();
   void prepare();
   GstFlowReturn push_output(GstClockTime pts, GstClockTime duration);
 

@@ -1,4 +1,7 @@
-#include "base/processor.h"
+#include "base/host.h"
+
+#include <utility>
+
 #include "model/store.h"
 
 namespace facekit::gst {
@@ -17,8 +20,21 @@ void Host::warn(const std::string& text) const {
   post_text(element, GST_MESSAGE_WARNING, GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED, text.c_str());
 }
 
-void Host::post(GstStructure* structure) const {
-  gst_element_post_message(element, gst_message_new_element(GST_OBJECT(element), structure));
+void Host::post(GstStructure* structure) {
+  constexpr int kMostUnread = 10000;
+  if (unread_.use_count() > kMostUnread) {
+    gst_structure_free(structure);
+    if (!std::exchange(overflowed_, true)) {
+      warn("10000 messages lie unread on the bus, so newer ones are dropped");
+    }
+    return;
+  }
+  GstMessage* message = gst_message_new_element(GST_OBJECT(element), structure);
+  gst_mini_object_weak_ref(
+      GST_MINI_OBJECT_CAST(message),
+      [](gpointer share, GstMiniObject*) { delete static_cast<std::shared_ptr<char>*>(share); },
+      new std::shared_ptr(unread_));
+  gst_element_post_message(element, message);
 }
 
 void Host::expose(const std::string& name, Counter counter) {

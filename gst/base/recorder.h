@@ -1,6 +1,7 @@
 #pragma once
 
-#include "base/analyser.h"
+#include "base/consumer.h"
+#include "record/visits.h"
 
 namespace facekit::gst {
 

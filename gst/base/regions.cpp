@@ -12,14 +12,17 @@ GQuark face_type() {
 
 }  // namespace
 
+GstVideoRectangle exported_box(const Face& face, const Findings& findings) {
+  const Box box = intersection(findings.map(face.box), Box::of(findings.size));
+  const auto pixel = [](float position) { return static_cast<gint>(std::lround(position)); };
+  return {pixel(box.x), pixel(box.y), pixel(box.right()) - pixel(box.x), pixel(box.bottom()) - pixel(box.y)};
+}
+
 void export_regions(GstBuffer* buffer, const Findings& findings) {
   for (const Face& face : findings.frame->faces) {
-    const Box box = intersection(findings.map(face.box), Box::of(findings.size));
-    const auto x = std::lround(box.x);
-    const auto y = std::lround(box.y);
-    gst_buffer_add_video_region_of_interest_meta_id(buffer, face_type(), x, y, std::lround(box.right()) - x,
-                                                    std::lround(box.bottom()) - y)
-        ->id = static_cast<gint>(face.id % G_MAXINT);
+    const auto [x, y, width, height] = exported_box(face, findings);
+    gst_buffer_add_video_region_of_interest_meta_id(buffer, face_type(), x, y, width, height)->id =
+        static_cast<gint>(face.id % G_MAXINT);
   }
 }
 

@@ -5,6 +5,9 @@
 // The metas that other plugins read and write. A region is a GstVideoRegionOfInterestMeta of type `face`.
 namespace facekit::gst {
 
+/// In whole pixels of the buffer, and clipped to it.
+GstVideoRectangle exported_box(const Face& face, const Findings& findings);
+
 /// Adds a region for each face, with its track's id.
 void export_regions(GstBuffer* buffer, const Findings& findings);
 

@@ -4,6 +4,7 @@
 
 #include <fstream>
 
+#include "base/bytes.h"
 #include "base/owned.h"
 #include "core/error.h"
 #include "core/text.h"
@@ -36,8 +37,7 @@ std::string unescaped(const std::string& markup) {
 
 void add_sample(GstSample* sample, Archive& archive) {
   GstBuffer* buffer = gst_sample_get_buffer(sample);
-  std::string text(gst_buffer_get_size(buffer), '\0');
-  gst_buffer_extract(buffer, 0, text.data(), text.size());
+  const std::string text = bytes_in(buffer);
   const gchar* format =
       gst_structure_get_string(gst_caps_get_structure(gst_sample_get_caps(sample), 0), "format");
   const GstClockTime time =

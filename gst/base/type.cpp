@@ -123,8 +123,17 @@ void init_encoder_class(GstBaseTransformClass* type) {
 }
 
 void init_sink_class(GstBaseSinkClass* type) {
-  type->start = [](GstBaseSink* self) -> gboolean { return element_of(self).start(); };
-  type->stop = [](GstBaseSink* self) -> gboolean { return element_of(self).stop(); };
+  // GstBaseSink's own start and stop would keep a run's state through READY.
+  GST_ELEMENT_CLASS(type)->change_state = [](GstElement* self, GstStateChange change) {
+    if (change == GST_STATE_CHANGE_READY_TO_PAUSED && !element_of(self).start()) {
+      return GST_STATE_CHANGE_FAILURE;
+    }
+    const GstStateChangeReturn result = GST_ELEMENT_CLASS(base_sink_class())->change_state(self, change);
+    if (change == GST_STATE_CHANGE_PAUSED_TO_READY) {
+      element_of(self).stop();
+    }
+    return result;
+  };
   type->set_caps = [](GstBaseSink* self, GstCaps* caps) -> gboolean {
     return element_of(self).set_caps(caps);
   };

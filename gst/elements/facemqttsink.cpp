@@ -1,3 +1,4 @@
+#include "base/bytes.h"
 #include "base/recorder.h"
 #include "core/text.h"
 #include "elements/elements.h"
@@ -41,8 +42,10 @@ class FaceMqttSink : public Recorder {
     const MqttSettings chosen{settings.text("uri"),      settings.text("topic"),
                               settings.text("ca-file"),  settings.text("cert-file"),
                               settings.text("key-file"), settings.number<std::size_t>("queue-size")};
-    if (!publisher_ || chosen != settings_) {
+    if (!publisher_) {
       publisher_.emplace(settings_ = chosen, counts_);
+    } else if (chosen != settings_) {
+      publisher_->connect(settings_ = chosen);
     }
   }
 
@@ -51,9 +54,7 @@ class FaceMqttSink : public Recorder {
     if (frame.stream().is_video()) {
       Recorder::process(frame);
     } else {
-      std::string text(gst_buffer_get_size(frame.buffer()), '\0');
-      gst_buffer_extract(frame.buffer(), 0, text.data(), text.size());
-      for (auto& line : split(text, "\n")) {
+      for (auto& line : split(bytes_in(frame.buffer()), "\n")) {
         if ((kinds_.flags &
              (read_head(line).type == "frame" ? RecordKinds::kFrames : RecordKinds::kTracks)) != 0) {
           publisher_->publish(std::move(line));

@@ -61,7 +61,9 @@ class FaceRedact : public Consumer {
     const bool scanned = findings != nullptr && findings->frame->exhaustive;
     const ImageView all = frame.stored_pixels(GST_MAP_READWRITE);
     if (!scanned || findings->size != all.size || findings->frame->overfull) {
-      warn_once("frames that facedetect has not scanned for this element, or that have too many faces, are blacked out");
+      warn_once(
+          "frames that facedetect has not scanned for this element, or that have too many faces, are blacked "
+          "out");
       return Canvas(all).fill(Box::of(all.size), {});
     }
     black_out_around(all, findings->map(Box::of(findings->frame->size)));

@@ -12,7 +12,7 @@ std::vector<GParamSpec*> sidecarsink_properties() {
   return {
       g_param_spec_string("splitter", "Splitter",
                           "The name of the splitmuxsink, if the pipeline has several; read at start", nullptr,
-                          kSetting),
+                          kStartSetting),
       source_id_property(),
       records_property(RecordKinds().flags),
   };

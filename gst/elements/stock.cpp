@@ -23,8 +23,7 @@ GType updates_type() {
 }
 
 GType flags_type() {
-  static constexpr std::array<GFlagsValue, 2> kValues{
-      {{1, "Has no effect on cascades in OpenCV's current format", "do-canny-pruning"}}};
+  static constexpr std::array<GFlagsValue, 2> kValues{{{1, "Canny pruning", "do-canny-pruning"}}};
   static const GType kType = g_flags_register_static("GstFacekitCascadeFlags", kValues.data());
   return kType;
 }
@@ -76,7 +75,8 @@ std::vector<GParamSpec*> StockBehaviour::properties() {
       g_param_spec_int("min-stddev", "Minimum deviation",
                        "A frame whose brightness deviates less is taken to have no faces", 0, 255, 0,
                        kSetting),
-      g_param_spec_flags("flags", "Flags", "For Haar cascades", flags_type(), 1, kSetting),
+      g_param_spec_flags("flags", "Flags", "Has no effect on cascades in OpenCV's current format",
+                         flags_type(), 1, kSetting),
   };
   for (const char* name : kPartProfiles) {
     all.push_back(
@@ -116,7 +116,7 @@ std::string StockBehaviour::configure(const Settings& settings, FinderSettings& 
                : "";
 }
 
-void StockBehaviour::report(const Host& host, Frame& frame) {
+void StockBehaviour::report(Host& host, Frame& frame) {
   const Findings& findings = *frame.findings();
   const bool faces = !findings.frame->faces.empty();
   const bool changed = std::exchange(had_faces_, faces) != faces;

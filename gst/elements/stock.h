@@ -14,7 +14,7 @@ class StockBehaviour {
   std::string configure(const Settings& settings, FinderSettings& finder);
   GstMapFlags access() const { return display_ ? GST_MAP_READWRITE : GST_MAP_READ; }
   /// Posts the message and draws, once the frame has its findings.
-  void report(const Host& host, Frame& frame);
+  void report(Host& host, Frame& frame);
 
  private:
   enum class Updates { kEveryFrame, kOnChange, kOnFace, kNone };

@@ -25,9 +25,7 @@ Affine chip_view(const Landmarks& landmarks, const ChipSpec& spec) {
   const float angle = std::atan2(level.y, level.x);
   const Point across = Point{std::cos(angle), std::sin(angle)} * face_unit(landmarks);
   const Affine from_units{across, {-across.y, across.x}, eyes(landmarks) + down * 0.5F};
-  const Box chip = Box::of(spec.size);
-  const Box whole = Box::around({}, spec.span, spec.span * chip.height / chip.width);
-  return from_units.after(Affine::onto(spec.size, spec.region.value_or(whole)));
+  return from_units.after(Affine::onto(spec.size, spec.area()));
 }
 
 Landmarks typical_landmarks(const Box& box) {

@@ -11,6 +11,10 @@ struct ChipSpec {
   float span = 0;             ///< the chip's width, in face units
   std::optional<Box> region;  ///< in face units from that centre; it overrides the span
 
+  /// What the chip shows, in face units.
+  Box area() const {
+    return region.value_or(Box::around({}, span, span * Box::of(size).height / Box::of(size).width));
+  }
   bool operator==(const ChipSpec&) const = default;
 };
 

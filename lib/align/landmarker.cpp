@@ -11,6 +11,7 @@ namespace {
 
 constexpr ChipSpec kLandmarkChip{{48, 48}, 3};
 constexpr float kUnit = 12;  ///< patch pixels for an output of 1
+constexpr std::array<std::size_t, 5> kOpposite{1, 0, 2, 4, 3};
 
 }  // namespace
 
@@ -20,17 +21,21 @@ LandmarkModel::LandmarkModel(const Node& root) : network(root["network"]) {
 
 Landmarker::Landmarker()
     : model_(load_model<LandmarkModel>("landmarks")),
-      runner_(model_->network, kLandmarkChip.size),
-      patch_(kLandmarkChip.size) {}
+      runner_(model_->network, kLandmarkChip.size, 2),
+      patches_{Image(kLandmarkChip.size)} {}
 
 Landmarks Landmarker::refine(const ImageView& image, const Landmarks& rough) {
   const Affine view = chip_view(rough, kLandmarkChip);
-  resample(image, view, patch_);
-  normalise(patch_);
-  const auto outputs = runner_.run(patch_);
+  resample(image, view, patches_[0]);
+  normalise(patches_[0]);
+  mirror(patches_[1] = patches_[0]);
+  const auto outputs = runner_.run(patches_);
+  const auto mirrored = outputs.subspan(outputs.size() / 2);
   Landmarks precise;
   for (std::size_t i = 0; i < precise.size(); ++i) {
-    precise[i] = Box::of(kLandmarkChip.size).centre() + Point{outputs[2 * i], outputs[2 * i + 1]} * kUnit;
+    const Point sum{outputs[2 * i] - mirrored[2 * kOpposite[i]],
+                    outputs[2 * i + 1] + mirrored[2 * kOpposite[i] + 1]};
+    precise[i] = Box::of(kLandmarkChip.size).centre() + sum * (kUnit / 2);
   }
   return view(precise);
 }

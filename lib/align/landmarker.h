@@ -12,18 +12,18 @@ struct LandmarkModel {
   Network network;
 };
 
-/// Turns rough landmarks into precise ones.
+/// Turns rough landmarks into precise ones: the mean of its answers for a patch and its mirror image.
 class Landmarker {
  public:
   Landmarker();
   Landmarks refine(const ImageView& image, const Landmarks& rough);
   /// What the last call looked at.
-  const Image& patch() const { return patch_; }
+  const Image& patch() const { return patches_[0]; }
 
  private:
   std::shared_ptr<const LandmarkModel> model_;
   Runner runner_;
-  Image patch_;
+  std::array<Image, 2> patches_;
 };
 
 }  // namespace facekit

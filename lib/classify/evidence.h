@@ -13,7 +13,6 @@ class Evidence {
  public:
   /// A perfect look weighs 1.
   void add(std::span<const float> probabilities, float weight);
-  bool empty() const { return mean_.empty(); }
   std::vector<float> probabilities() const;
 
  private:

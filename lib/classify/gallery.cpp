@@ -29,7 +29,8 @@ constexpr Impostors kUnrelated{0.287, 0.023, 500};
 std::function<float(const Person&)> likeness_to(const Values& face) {
   const auto best_of = [](auto similarity) {
     return [similarity](const Person& person) {
-      return std::transform_reduce(person.faces.begin(), person.faces.end(), -1.F, std::ranges::max, similarity);
+      return std::transform_reduce(person.faces.begin(), person.faces.end(), -1.F, std::ranges::max,
+                                   similarity);
     };
   };
   if (const auto* first = std::get_if<Floats>(&face)) {
@@ -149,15 +150,15 @@ Impostors Gallery::impostors() const {
   std::vector<Impostors> sources{measure(people_, people_), strangers_};
   std::erase_if(sources, [](const Impostors& source) { return source.pairs == 0; });
   const bool usual = descriptor_->name == "ulgbp";
-  if (sources.empty() && !usual) {
-    return {1, 1e-3, 0};  // nothing is known of this descriptor, so nobody is named
+  if (!measured() && !usual) {
+    return {1, 1e-3, 0};  // too little is known of this descriptor, so nobody is named
   }
   Impostors result =
       sources.empty()
           ? Impostors{kUnrelated.mean + 2 * kUnrelated.deviation, kUnrelated.deviation, 1}
           : std::ranges::max(sources, {}, [](const Impostors& s) { return s.mean + 3 * s.deviation; });
-  result.deviation = std::max(result.deviation, usual && !measured() ? kUnrelated.deviation : 1e-3) *
-                     std::sqrt(1 + 1 / result.pairs);
+  result.deviation =
+      std::max(result.deviation, measured() ? 1e-3 : kUnrelated.deviation) * std::sqrt(1 + 1 / result.pairs);
   return result;
 }
 
@@ -176,16 +177,17 @@ Draft Gallery::draft() const {
   const double z = extreme_quantile(rate / static_cast<double>(std::max<std::size_t>(people_.size(), 1)));
   const auto figures = {strangers_.mean, strangers_.deviation, strangers_.pairs};
   Draft classifier = Draft::object({{"type", "gallery"},
-                                          {"descriptor", 0},
-                                          {"threshold", others.mean + z * others.deviation},
-                                          {"softness", others.deviation / 3},
-                                          {"false_accept_rate", rate},
-                                          {"strangers", Floats(figures.begin(), figures.end())}});
+                                    {"descriptor", 0},
+                                    {"threshold", others.mean + z * others.deviation},
+                                    {"softness", others.deviation / 3},
+                                    {"false_accept_rate", rate},
+                                    {"strangers", Floats(figures.begin(), figures.end())}});
   // The faces are moved, never copied: they may take a gigabyte.
   classifier.set("people", Draft::list(std::move(people)));
   std::vector heads{Labelling{"identity", false, labels}.draft()};
   heads[0].set("classifier", std::move(classifier));
-  Draft model = Draft::object({{"kind", AttributeModel::kKind}, {"descriptors", Draft::list<Node>({settings_})}});
+  Draft model =
+      Draft::object({{"kind", AttributeModel::kKind}, {"descriptors", Draft::list<Node>({settings_})}});
   model.set("heads", Draft::list(std::move(heads)));
   return model;
 }
@@ -196,8 +198,7 @@ Classifier gallery_classifier(const Node& settings, const Job& job) {
           threshold = settings["threshold"].number(),
           softness = settings["softness"].number(1e-9F)](Inputs inputs) {
     std::vector scores(people.size() + 1, threshold);
-    std::ranges::transform(people, scores.begin(),
-                           likeness_to(*inputs[input]));
+    std::ranges::transform(people, scores.begin(), likeness_to(*inputs[input]));
     return softmax(std::move(scores), 1 / softness);
   };
 }

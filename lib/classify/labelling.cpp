@@ -59,9 +59,8 @@ Attribute Labelling::answer(std::span<const float> probabilities) const {
   for (std::size_t i = 0; i < groups.size(); ++i) {
     shares[groups[i]] += probabilities[i];
   }
-  const int best = std::ranges::max(groups, {}, [&](int label) {
-    return shares[label] * (preferences.empty() ? 1 : preferences[label]);
-  });
+  const int best = std::ranges::max(
+      groups, {}, [&](int label) { return shares[label] * (preferences.empty() ? 1 : preferences[label]); });
   Attribute attribute{
       .name = name, .label = labels[best], .confidence = std::min(shares[best], 1.F), .live = live};
   if (!edges.empty()) {

@@ -16,7 +16,6 @@ class Machine {
   std::vector<float> scores(std::span<const float> x) const;
   /// Of a machine for two classes: positive for class 1.
   float margin(std::span<const float> x) const;
-  std::size_t support_vectors() const { return vectors_.size(); }
 
  private:
   std::size_t classes_;

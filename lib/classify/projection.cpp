@@ -15,10 +15,7 @@ Draft Projection::draft(const Matrix& directions, bool bytes) {
   std::vector<float> scales(directions.rows, 1);
   std::vector<std::int8_t> rounded;
   for (std::size_t i = 0; bytes && i < directions.rows; ++i) {
-    const auto [low, high] = std::ranges::minmax(directions[i]);
-    scales[i] = std::max({-low, high, 1e-30F}) / 127;
-    std::ranges::transform(directions[i], std::back_inserter(rounded),
-                           [&](float weight) { return std::lround(weight / scales[i]); });
+    scales[i] = quantise(directions[i], rounded);
   }
   return Draft::object({{"directions", bytes ? Draft(std::move(rounded)) : Draft(directions.values)},
                         {"scales", scales},

@@ -43,7 +43,9 @@ Gallery open_gallery(const fs::path& path) {
 void save(const Gallery& gallery, const fs::path& path) {
   replace_file(path, encode_model(gallery.draft()), {.secret = true});
   if (!gallery.measured() && !gallery.people().empty()) {
-    complain("with so few people the false-accept rate is a cautious guess; --strangers measures it");
+    complain(
+        "with so few people the false-accept rate is a cautious guess, and only ulgbp names anyone; "
+        "--strangers measures it");
   }
 }
 

@@ -116,11 +116,12 @@ int test_model(Learning options) {
     throw Error("the model " + in_quotes(name) +
                 " does not have the labels' attributes; see 'facekit inspect'");
   }
+  options.data.any_labels = true;
   const Dataset dataset = read_dataset(std::move(table), options);
   std::vector<Result> results;
   for (const auto& attribute : options.attributes) {
     const Head& head = *head_of(attribute);
-    const Rows rows = dataset.targets(attribute).first;
+    const Rows rows = dataset.labelled(attribute);
     const auto cells = dataset.column(attribute);
     Result result{static_cast<const Labelling&>(head),
                   names_of(model->descriptors),

@@ -147,7 +147,7 @@ void add_import_command(CLI::App& app, Import& options, int& status) {
   command->callback([&] { status = import_onnx(options); });
 }
 
-void add_learning_commands(CLI::App& app, Learning& options, int& status) {
+void add_train_command(CLI::App& app, Learning& options, int& status) {
   CLI::App* command = app.add_subcommand("train", "Learn attributes from labelled pictures");
   add_recipe_options(*command, options);
   command
@@ -164,8 +164,10 @@ void add_learning_commands(CLI::App& app, Learning& options, int& status) {
     status =
         options.target.empty() ? train(options) : train_detector(with_verifier_defaults(*command, options));
   });
+}
 
-  command = app.add_subcommand("evaluate", "Cross-validate recipes, or test a model");
+void add_evaluate_command(CLI::App& app, Learning& options, int& status) {
+  CLI::App* command = app.add_subcommand("evaluate", "Cross-validate recipes, or test a model");
   add_recipe_options(*command, options);
   command->add_option("--folds", options.folds)->check(CLI::Range(2, 100))->capture_default_str();
   command->add_flag("--each", options.each, "Try each descriptor alone");
@@ -189,8 +191,10 @@ void add_learning_commands(CLI::App& app, Learning& options, int& status) {
     status = options.target.empty() ? evaluate(options)
                                     : evaluate_verifiers(with_verifier_defaults(*command, options));
   });
+}
 
-  command =
+void add_features_command(CLI::App& app, Learning& options, int& status) {
+  CLI::App* command =
       app.add_subcommand("features", "Write the descriptors of labelled pictures in LIBSVM's text format");
   add_data_options(*command, options);
   command->get_option("--attribute")->required()->expected(1);
@@ -227,7 +231,9 @@ int run(int argc, char** argv) {
   command->callback([&] { status = report(paths, page, title); });
 
   Learning learning;
-  add_learning_commands(app, learning, status);
+  add_train_command(app, learning, status);
+  add_evaluate_command(app, learning, status);
+  add_features_command(app, learning, status);
   Enrolment enrolment;
   add_enroll_commands(app, enrolment, learning, status);
   Import import_options;

@@ -81,6 +81,7 @@ void replace_file(const std::filesystem::path& path, std::string_view bytes, Wri
   const bool exists = stat(path.c_str(), &before) == 0;
   const std::string target = exists ? canonical(path) : path;
   const std::string temporary = target + "." + std::to_string(gettid()) + ".part";
+  unlink(temporary.c_str());  // a killed run with the same id may have left it
   const int file =
       open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, writing.secret ? 0600 : 0666);
   const bool done = file >= 0 && (!exists || fchmod(file, before.st_mode) == 0) && write_all(file, bytes) &&

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <nlohmann/json.hpp>
 
 namespace facekit {
 
@@ -47,6 +48,12 @@ std::optional<float> parse_number(std::string_view text) {
   const auto [stop, fault] = std::from_chars(text.begin(), text.end(), value);
   return fault == std::errc() && stop == text.end() && std::isfinite(value) ? std::optional(value)
                                                                             : std::nullopt;
+}
+
+bool is_utf8(const std::string& text) try {
+  return !nlohmann::json(text).dump().empty();
+} catch (const nlohmann::json::type_error&) {
+  return false;
 }
 
 std::string in_quotes(std::string_view text) { return std::string("'").append(text).append("'"); }

@@ -15,6 +15,7 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 std::string joined(const std::vector<std::string>& pieces, std::string_view separator = ", ");
 /// The whole text as a finite number, with a decimal point in every locale.
 std::optional<float> parse_number(std::string_view text);
+bool is_utf8(const std::string& text);
 std::string in_quotes(std::string_view text);
 /// With a decimal point in every locale.
 std::string fixed(double value, int decimals);

@@ -22,4 +22,10 @@ void keep_distinct(std::vector<Detection>& detections, std::span<const Box> know
   detections = std::move(kept);
 }
 
+void enlarge_to(float min_size, std::vector<Detection>& detections) {
+  for (Detection& face : detections) {
+    face.box = face.box.scaled(std::max(1.F, min_size / face.box.height));
+  }
+}
+
 }  // namespace facekit

@@ -60,6 +60,9 @@ std::unique_ptr<Detector> make_detector(const DetectorChoice& choice);
 /// Whether two boxes are most likely of one face.
 bool same_face(const Box& a, const Box& b);
 
+/// Gives smaller boxes that height.
+void enlarge_to(float min_size, std::vector<Detection>& detections);
+
 /// Sorts by score, and drops repeats of a better detection and of the known faces.
 void keep_distinct(std::vector<Detection>& detections, std::span<const Box> known = {});
 

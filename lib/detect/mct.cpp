@@ -3,6 +3,7 @@
 #include "align/chip.h"
 #include "detect/census.h"
 #include "image/resize.h"
+#include "math/matrix.h"
 
 namespace facekit {
 namespace {
@@ -107,11 +108,8 @@ MctModel::MctModel(const Node& root)
 Draft MctModel::draft() const {
   std::vector<Draft> drafts;
   for (const Stage& stage : stages) {
-    const auto [low, high] = std::ranges::minmax(stage.tables);
-    const float unit = std::max({-low, high, 1e-9F}) / 127;
-    std::vector<std::int8_t> tables(stage.tables.size());
-    std::ranges::transform(stage.tables, tables.begin(),
-                           [&](float entry) { return std::lround(entry / unit); });
+    std::vector<std::int8_t> tables;
+    const float unit = quantise(stage.tables, tables);
     drafts.push_back(Draft::object({{"positions", Draft::list(stage.positions)},
                                     {"tables", tables},
                                     {"unit", unit},

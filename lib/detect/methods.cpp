@@ -38,7 +38,8 @@ std::unique_ptr<Detector> haar(const DetectorChoice& choice) {
                    [&](const std::string& xml) {
                      float window = 0;
                      Spotter spotter = opencv_module().haar(xml, choice.haar_step, window);
-                     return std::make_unique<PictureDetector>(std::move(spotter), Sight{.window = window, .shrunken = model.empty()});
+                     return std::make_unique<PictureDetector>(
+                         std::move(spotter), Sight{.window = window, .shrunken = model.empty()});
                    });
 }
 
@@ -48,7 +49,8 @@ std::unique_ptr<Detector> mct(const DetectorChoice& choice) {
   const auto comma = std::min(model.rfind(','), model.size());
   const auto faces = load_model<MctModel>(comma == 0 ? "mct-faces" : model.substr(0, comma));
   const auto eyes = load_model<MctModel>(comma + 1 >= model.size() ? "mct-eyes" : model.substr(comma + 1));
-  return std::make_unique<PictureDetector>(mct_spotter(faces, eyes), Sight{.window = faces->least_height(), .shrunken = false});
+  return std::make_unique<PictureDetector>(mct_spotter(faces, eyes),
+                                           Sight{.window = faces->least_height(), .shrunken = false});
 }
 
 }  // namespace

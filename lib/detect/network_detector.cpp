@@ -44,8 +44,11 @@ Detection decode_patch(std::span<const float> outputs, const Box& box, Size fram
 
 }  // namespace
 
-DetectorModel::DetectorModel(const Node& root) : proposer(root["proposer"]), refiner(root["refiner"]),
-  pyramid{root["enlargement"].number(1, 2), root["level_step"].number(1.4F, 3)}, score(root["score"].floats(3)) {
+DetectorModel::DetectorModel(const Node& root)
+    : proposer(root["proposer"]),
+      refiner(root["refiner"]),
+      pyramid{root["enlargement"].number(1, 2), root["level_step"].number(1.4F, 3)},
+      score(root["score"].floats(3)) {
   for (const int strides : {1, 40}) {
     const int side = strides * Proposer::kStride;
     proposer.require(root["proposer"], {side, side}, {strides, strides}, Proposer::kOutputs);
@@ -56,7 +59,8 @@ DetectorModel::DetectorModel(const Node& root) : proposer(root["proposer"]), ref
 Detection DetectorModel::with_proposal(Detection face, float proposal) const {
   face.doubt = std::max(0.F, score[1] * (logit(kUsualProposal) - logit(proposal)));
   if (face.score > 0) {
-    face.score = sigmoid(score[0] * logit(std::min(face.score, 0.99999F)) + score[1] * logit(std::min(proposal, 0.99F)) + score[2]);
+    face.score = sigmoid(score[0] * logit(std::min(face.score, 0.99999F)) +
+                         score[1] * logit(std::min(proposal, 0.99F)) + score[2]);
   }
   return face;
 }
@@ -155,9 +159,7 @@ std::vector<Detection> NetworkDetector::scan(const ImageView& image, const Searc
   std::erase_if(found, [&](const Detection& face) {
     return face.score < search.min_score || !face.landmarks || face.box.height < search.min_size - kSizeError;
   });
-  for (Detection& face : found) {
-    face.box = face.box.scaled(std::max(1.F, search.min_size / face.box.height));
-  }
+  enlarge_to(search.min_size, found);
   keep_distinct(found, search.known);
   return found;
 }

@@ -14,7 +14,8 @@ struct DetectorModel {
   Network proposer;
   Network refiner;
   Proposer::Pyramid pyramid;
-  std::vector<float> score;  ///< a logistic fit: the weights of the refiner's and the proposer's logits, and a bias
+  std::vector<float>
+      score;  ///< a logistic fit: the weights of the refiner's and the proposer's logits, and a bias
 };
 
 /// A cascade of two networks: one proposes, and one judges each proposal on a patch of its own and

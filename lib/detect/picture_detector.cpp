@@ -54,9 +54,7 @@ std::vector<Detection> PictureDetector::scan(const ImageView& image, const Searc
     least = pixel * sight_.window * sight_.reach;
     pixel *= sight_.reach / 2;
   }
-  for (Detection& face : found) {
-    face.box = face.box.scaled(std::max(1.F, search.min_size / face.box.height));
-  }
+  enlarge_to(search.min_size, found);
   keep_distinct(found, search.known);
   return found;
 }

@@ -9,7 +9,7 @@ namespace {
 // The network knows faces 13 to 50 px high. At a step of 2.5, each level answers for 16 to 40.
 constexpr float kSmallestFace = 16;
 constexpr float kSmallestShrunken = 13.5F;  ///< a shrunken face is sharp, and so can be smaller
-constexpr float kGenerousScore = 0.27F;  ///< above the first level there are few proposals to pay for
+constexpr float kGenerousScore = 0.27F;     ///< above the first level there are few proposals to pay for
 constexpr int kCell = 8;
 constexpr std::size_t kCellOutputs = 5;
 constexpr int kTileCells = 8;  ///< strides along a tile's side, without its margin of one
@@ -101,7 +101,8 @@ std::vector<Detection> Proposer::propose(const ImageView& image, const Search& s
   std::size_t spare = 0;
   const auto shorter_side = static_cast<float>(std::min(image.size.width, image.size.height));
   // One of the level's pixels, in the frame's.
-  float pixel = search.min_size / (search.min_size > kSmallestFace ? kSmallestShrunken : kSmallestFace) / pyramid_.enlargement;
+  float pixel = search.min_size / (search.min_size > kSmallestFace ? kSmallestShrunken : kSmallestFace) /
+                pyramid_.enlargement;
   while (pixel * kSmallestFace < 1.25F * shorter_side) {
     const Affine to_frame = Affine::scaling(pixel, pixel);
     const Size strides = Grid(image.size, pixel * kStride).size();

@@ -17,9 +17,11 @@ std::array<int, 3> components(Rgb colour, const ImageView& view) {
 }
 
 /// In 16 bits, so that the compiler makes vector code of it.
-void blend(std::uint8_t* samples, std::size_t step, std::uint8_t level, std::span<const std::uint8_t> shares) {
+void blend(std::uint8_t* samples, std::size_t step, std::uint8_t level,
+           std::span<const std::uint8_t> shares) {
   for (std::size_t i = 0; i < shares.size(); ++i) {
-    const auto sum = static_cast<std::uint16_t>(level * shares[i] + samples[i * step] * (255 - shares[i]) + 127);
+    const auto sum =
+        static_cast<std::uint16_t>(level * shares[i] + samples[i * step] * (255 - shares[i]) + 127);
     samples[i * step] = static_cast<std::uint8_t>(sum / 255);
   }
 }
@@ -49,18 +51,21 @@ void Canvas::paint(const Box& box, Rgb colour, const Opacity& opacity) const {
     const SampleRange range(channel, view_.to_stored(box));
     shares.resize(std::max(0, range.right - range.left));
     for (int y = range.top; y < range.bottom; ++y) {
-      opacity(Point{(static_cast<float>(range.left) + 0.5F) * unit.width, (static_cast<float>(y) + 0.5F) * unit.height},
+      opacity(Point{(static_cast<float>(range.left) + 0.5F) * unit.width,
+                    (static_cast<float>(y) + 0.5F) * unit.height},
               Point{unit.width, 0}, std::span(shares));
-      blend(const_cast<std::uint8_t*>(channel.row(y)) + static_cast<std::ptrdiff_t>(range.left) * channel.step,
-            channel.step, static_cast<std::uint8_t>(levels[c]), shares);
+      blend(
+          const_cast<std::uint8_t*>(channel.row(y)) + static_cast<std::ptrdiff_t>(range.left) * channel.step,
+          channel.step, static_cast<std::uint8_t>(levels[c]), shares);
     }
   }
 }
 
 void Canvas::fill(const Box& box, Rgb colour, float opacity) const {
-  paint(box, colour, [share = static_cast<std::uint8_t>(opacity * 255)](Point, Point, std::span<std::uint8_t> row) {
-    std::ranges::fill(row, share);
-  });
+  paint(box, colour,
+        [share = static_cast<std::uint8_t>(opacity * 255)](Point, Point, std::span<std::uint8_t> row) {
+          std::ranges::fill(row, share);
+        });
 }
 
 void Canvas::outline(const Box& box, float line, Rgb colour) const {
@@ -76,7 +81,8 @@ void Canvas::stamp(const Plane& mask, const Box& box, Rgb colour) const {
   paint(box, colour, [&](Point first, Point step, std::span<std::uint8_t> row) {
     const Point start = to_mask(first);
     const Point along = to_mask.across * step.x;
-    if (along == Point{1, 0} && area.contains(start) && start.x + static_cast<float>(row.size()) < area.width + 1) {
+    if (along == Point{1, 0} && area.contains(start) &&
+        start.x + static_cast<float>(row.size()) < area.width + 1) {
       std::copy_n(mask.row(static_cast<int>(start.y)) + static_cast<int>(start.x), row.size(), row.begin());
       return;
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "classify/gallery.h"
 #include "core/text.h"
 #include "draw/canvas.h"
 #include "image/resize.h"
@@ -58,7 +59,7 @@ void hide(const ImageView& image, const Box& box, RedactionStyle style) {
 /// A track can pass to another person, so the latest look must bear the name out.
 bool is_exempt(const Face& face, const std::vector<std::string>& exempt) {
   const auto identity = std::ranges::find(face.attributes, "identity", &Attribute::name);
-  return identity != face.attributes.end() && identity->confirmed && identity->label != "unknown" &&
+  return identity != face.attributes.end() && identity->confirmed && identity->label != Gallery::kUnknown &&
          std::ranges::any_of(exempt, [&](const std::string& name) {
            return name == "*" || name == lowered(identity->label);
          });

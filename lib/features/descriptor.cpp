@@ -48,9 +48,7 @@ constexpr auto kRegions = std::to_array<Region>({
 /// The chip is cut smaller, and enlarged to the size that the descriptor expects.
 Recipe coarser(Recipe recipe, int divisor) {
   const Size full = recipe.chip.size;
-  const Box all = Box::of(full);
-  recipe.chip.region = recipe.chip.region.value_or(
-      Box::around({}, recipe.chip.span, recipe.chip.span * all.height / all.width));
+  recipe.chip.region = recipe.chip.area();
   recipe.chip.size = {std::max(2, full.width / divisor), std::max(2, full.height / divisor)};
   recipe.make_extractor = [make = recipe.make_extractor, full]() -> Extractor {
     return [extract = make(), enlarged = Image(full)](const Image& chip) mutable {

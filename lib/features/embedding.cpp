@@ -2,22 +2,12 @@
 #include <algorithm>
 
 #include "features/recipes.h"
+#include "image/resample.h"
 #include "image/tone.h"
 #include "net/blocks.h"
 #include "net/runner.h"
 
 namespace facekit {
-namespace {
-
-void mirror(Image& image) {
-  for (Plane& plane : image.planes) {
-    for (int y = 0; y < plane.size().height; ++y) {
-      std::reverse(plane.row(y), plane.row(y) + plane.size().width);
-    }
-  }
-}
-
-}  // namespace
 
 Recipe recipes::embedding(const Node& settings) {
   const int side = settings["size"].integer(16, 256);

@@ -96,4 +96,12 @@ void resample(const ImageView& source, const Affine& view, Image& target) {
   warp(upright.planes[2], turn, target.planes[2]);
 }
 
+void mirror(Image& image) {
+  for (Plane& plane : image.planes) {
+    for (int y = 0; y < plane.size().height; ++y) {
+      std::reverse(plane.row(y), plane.row(y) + plane.size().width);
+    }
+  }
+}
+
 }  // namespace facekit

@@ -47,7 +47,9 @@ fs::path resolve(const fs::path& folder, std::string file) {
 }
 
 /// A row may stop short of the header's last column.
-std::string cell_at(const Cells& cells, std::size_t index) { return index < cells.size() ? cells[index] : ""; }
+std::string cell_at(const Cells& cells, std::size_t index) {
+  return index < cells.size() ? cells[index] : "";
+}
 
 bool unlabelled(const std::string& cell) {
   constexpr auto kMarks = std::to_array<std::string_view>({"", "-", "?", "#n/a", "n/a", "na", "nan", "null"});
@@ -108,6 +110,12 @@ std::vector<std::string> LabelTable::column(const std::string& name) const {
   std::map<std::string, std::map<std::string, std::size_t>> spellings;
   for (const Row& row : rows_) {
     ++spellings[lowered(cell_at(row.cells, index))][cell_at(row.cells, index)];
+  }
+  for (const auto& [label, forms] : spellings) {
+    if (!is_utf8(label)) {
+      throw Error("the label " + in_quotes(label) + " in " + in_quotes(name_) +
+                  " is not UTF-8; save it in that encoding");
+    }
   }
   Cells cells(rows_.size());
   std::ranges::transform(rows_, cells.begin(), [&](const Row& row) {

@@ -13,7 +13,7 @@ int utmvp_points(const Verdict& verdict) {
   if (verdict.answer == verdict.truth) {
     return verdict.truth == 0 || verdict.truth == 4 ? 3 : 2;
   }
-  return verdict.answer >= 0 && std::abs(verdict.answer - verdict.truth) == 1 ? 1 : 0;
+  return std::abs(verdict.answer - verdict.truth) == 1 ? 1 : 0;
 }
 
 }  // namespace
@@ -25,9 +25,7 @@ Metrics::Metrics(const Labelling& labelling, const std::vector<Verdict>& verdict
   std::vector<double> totals(confusion.size());
   for (const Verdict& verdict : verdicts) {
     ++totals[verdict.truth];
-    if (verdict.answer >= 0) {
-      ++confusion[verdict.truth][verdict.answer];
-    }
+    ++confusion[verdict.truth][verdict.answer];
     recognition_rate += verdict.answer == verdict.truth ? 100 * share : 0;
     if (has_age_groups(labelling)) {
       utmvp = utmvp.value_or(0) + utmvp_points(verdict) * share;

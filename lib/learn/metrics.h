@@ -5,10 +5,10 @@
 
 namespace facekit {
 
-/// One face's true label and the answer given; -1 is an answer that is no label.
+/// One face's true label and the answer given.
 struct Verdict {
   int truth = 0;
-  int answer = -1;
+  int answer = 0;
   std::optional<float> error;  ///< of the value, where the truth is an exact number
 };
 

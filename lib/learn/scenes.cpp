@@ -50,7 +50,9 @@ std::vector<Scene> read_scene_list(const std::filesystem::path& path) {
       if (const auto line = trimmed(take_line(rest)); !line.empty()) {
         const auto row = nlohmann::json::parse(line);
         Scene& scene = scenes.emplace_back(Scene{path.parent_path() / row.at("file").get<std::string>()});
-        for (const auto& face : row.contains("landmarks") ? nlohmann::json::array({row}) : row.at("faces")) {
+        for (const auto& face : row.contains("landmarks")
+                                    ? std::span(&row, 1)
+                                    : std::span(row.at("faces").get_ref<const nlohmann::json::array_t&>())) {
           scene.marks.push_back(read_mark(face));
         }
       }

@@ -13,7 +13,6 @@ namespace {
 
 constexpr std::size_t kMostClasses = 256;
 constexpr std::size_t kMostNumberedClasses = 10;  ///< more distinct numbers are a quantity
-constexpr float kOpenRange = 10;                  ///< the width taken for "70+"
 constexpr float kOldest = 130;
 
 Labelling age_groups(const std::string& name) {
@@ -55,7 +54,7 @@ Labelling age_labelling(const std::string& name, const std::map<Quantity, std::s
   Labelling groups = age_groups(name);
   const auto nested = [&](const auto& entry) {
     return groups.label_of(entry.first.low) ==
-           groups.label_of(std::max(entry.first.low, entry.first.high - 0.5F));
+           groups.label_of(entry.first.open ? kOldest : std::max(entry.first.low, entry.first.high - 0.5F));
   };
   return std::ranges::all_of(ages, nested) ? groups : own_ranges(name, ages);
 }
@@ -72,29 +71,6 @@ Labelling class_labelling(const std::string& name, const std::vector<std::string
 }
 
 }  // namespace
-
-std::optional<Quantity> Quantity::parse(std::string_view text) {
-  std::string plain = lowered(text);
-  std::ranges::replace(plain, ',', '.');
-  if (const auto number = parse_number(plain)) {
-    return Quantity{*number, *number};
-  }
-  const auto numbers = split(plain, "abcdefghijklmnopqrstuvwxyz+-<>= \u2013");
-  const std::string words = joined(split(plain, "0123456789. "), "");
-  const auto first = numbers.empty() ? std::nullopt : parse_number(numbers.front());
-  const auto last = numbers.empty() ? std::nullopt : parse_number(numbers.back());
-  const auto says = [&](std::initializer_list<std::string_view> forms) {
-    return std::ranges::count(forms, words) > 0;
-  };
-  if (first && last && numbers.size() == 2 && *first <= *last && says({"-", "\u2013", "to"})) {
-    return Quantity{*first, *last + 1};
-  }
-  if (first && numbers.size() == 1 && says({"+", ">", ">=", "over", "morethan"})) {
-    return Quantity{*first, *first + kOpenRange};
-  }
-  return first && numbers.size() == 1 && says({"<", "under", "lessthan"}) ? std::optional(Quantity{0, *first})
-                                                                          : std::nullopt;
-}
 
 Targets::Targets(const std::string& attribute, const std::vector<std::string>& cells,
                  const std::vector<std::string>& places) {

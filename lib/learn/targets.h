@@ -2,21 +2,9 @@
 
 #include "classify/labelling.h"
 #include "classify/learners.h"
+#include "core/quantity.h"
 
 namespace facekit {
-
-/// A number, as in `26` and `26,5`, or a range, as in `20-29`, `70+`, `more than 70` and `under 3`.
-struct Quantity {
-  static std::optional<Quantity> parse(std::string_view text);
-  /// The number, or the middle of the range.
-  float typical() const { return (low + high) / 2; }
-  bool exact() const { return low == high; }
-
-  float low = 0;
-  float high = 0;  ///< a range stops short of it
-
-  auto operator<=>(const Quantity&) const = default;
-};
 
 /// A column of labels as something to learn.
 struct Targets {

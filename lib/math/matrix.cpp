@@ -123,4 +123,12 @@ void add_products(ByteRows<std::uint8_t> a, ByteRows<std::int8_t> b, std::span<d
   }
 }
 
+float quantise(std::span<const float> values, std::vector<std::int8_t>& bytes) {
+  const auto [low, high] = std::ranges::minmax(values);
+  const float unit = std::max({-low, high, 1e-30F}) / 127;
+  std::ranges::transform(values, std::back_inserter(bytes),
+                         [&](float value) { return std::lround(value / unit); });
+  return unit;
+}
+
 }  // namespace facekit

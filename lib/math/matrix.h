@@ -57,6 +57,9 @@ enum class Transpose { kNeither, kFirst, kSecond };
 void multiply(const Matrix& a, const Matrix& b, Matrix& product, Transpose which = Transpose::kNeither);
 Matrix multiply(const Matrix& a, const Matrix& b, Transpose which = Transpose::kNeither);
 
+/// Appends the values to `bytes` as -127 to 127, and returns what 1 stands for.
+float quantise(std::span<const float> values, std::vector<std::int8_t>& bytes);
+
 /// Rows of bytes, not owned.
 template <class Byte>
 struct ByteRows {

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstring>
 #include <fstream>
+#include <numeric>
 
 #include "core/error.h"
 #include "model/document.h"
@@ -55,6 +56,15 @@ Preamble read_preamble(std::string_view bytes) {
   return preamble;
 }
 
+/// Arrays that shared their bytes could make a small file take any amount of memory.
+double claimed_bytes(const nlohmann::json& value) {
+  if (is_array_reference(value) && value["count"].is_number_unsigned()) {
+    return value["count"].get<double>();
+  }
+  const auto add = [](double sum, const nlohmann::json& part) { return sum + claimed_bytes(part); };
+  return value.is_structured() ? std::accumulate(value.begin(), value.end(), 0.0, add) : 0;
+}
+
 }  // namespace
 
 Node decode_model(std::string bytes) {
@@ -67,6 +77,9 @@ Node decode_model(std::string bytes) {
       std::string_view(bytes).substr(sizeof preamble, preamble.description_bytes), shallow, false);
   if (document->description.is_discarded()) {
     throw Error("its description is not JSON");
+  }
+  if (claimed_bytes(document->description) > static_cast<double>(preamble.data_bytes)) {
+    throw Error("its arrays are longer than its data");
   }
   document->data = std::move(bytes.erase(0, sizeof preamble + preamble.description_bytes));
   return Node(std::move(document));

@@ -134,7 +134,7 @@ std::string Node::fingerprint() const {
       parts.append(",").append(item.fingerprint());
     }
   } else {
-    parts = value_->dump();
+    parts = value_->dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   }
   return std::to_string(std::hash<std::string>()(parts));
 }

@@ -4,10 +4,12 @@
 #include <memory>
 
 #include "record/json_reader.h"
+#include "record/lines.h"
 
 namespace facekit {
 
-/// Finds stored frame records by time. It holds 24 bytes a frame, and leaves the records on disk.
+/// Finds stored frame records by time. It holds 24 bytes a frame and each set of open tracks, and leaves the
+/// records on disk.
 class Archive {
  public:
   /// For records that `add` gives, which are kept in a temporary file.

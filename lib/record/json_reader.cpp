@@ -1,7 +1,6 @@
 #include "record/json_reader.h"
 
 #include <ctime>
-#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "core/error.h"
@@ -12,6 +11,8 @@ namespace facekit {
 namespace {
 
 using Json = nlohmann::json;
+
+constexpr std::uint64_t kLatest = ~0ULL >> 2;  ///< 146 years, so that two times can be added
 
 /// Stops the parser as soon as it has the fields.
 class HeadReader final : public nlohmann::json_sax<Json> {
@@ -31,7 +32,7 @@ class HeadReader final : public nlohmann::json_sax<Json> {
   }
   bool number_unsigned(number_unsigned_t value) override {
     if (key_ == "running_time" || (key_ == "pts" && !running_)) {
-      head.time = Time(value & (~0ULL >> 2));
+      head.time = Time(std::min(value, kLatest));
       running_ = key_ != "pts";
     }
     return wants_more();
@@ -66,8 +67,16 @@ auto parsed(std::string_view line, const Read& read) {
   }
 }
 
+template <class Number>
+Number whole(const Json& value, std::uint64_t most = std::numeric_limits<Number>::max()) {
+  if (!value.is_number_unsigned() || value > most) {
+    throw Error("a count or a time is not a whole number from 0 to " + std::to_string(most));
+  }
+  return value;
+}
+
 std::optional<Time> optional_time(const Json& object, const char* key) {
-  return object.contains(key) ? std::optional(Time(object[key].get<std::int64_t>())) : std::nullopt;
+  return object.contains(key) ? std::optional(Time(whole<Time::rep>(object[key], kLatest))) : std::nullopt;
 }
 
 float coordinate(const Json& value) { return static_cast<float>(std::clamp(value.get<double>(), -1e6, 1e6)); }
@@ -80,28 +89,30 @@ UtcTime parse_utc(const std::string& text) {
   }
   const float fraction = parse_number(std::string_view(rest).substr(0, 4)).value_or(0);
   return UtcTime(std::chrono::seconds(timegm(&parts)) +
-                 std::chrono::milliseconds(std::lround(1000 * fraction)));
+                 std::chrono::milliseconds(std::lround(1000 * std::clamp(fraction, 0.F, 1.F))));
 }
 
 Stamp read_stamp(const Json& object) {
-  Stamp stamp{object.value("frame", std::uint64_t{0}), optional_time(object, "pts"),
-              optional_time(object, "running_time")};
+  Stamp stamp{object.contains("frame") ? whole<std::uint64_t>(object["frame"]) : 0,
+              optional_time(object, "pts"), optional_time(object, "running_time")};
   if (object.contains("utc")) {
     stamp.utc = parse_utc(object["utc"]);
     stamp.camera_clock = object.value("clock", "") == "camera";
   }
-  stamp.size = {std::clamp(object.value("width", 1), 1, kMaxSide),
-                std::clamp(object.value("height", 1), 1, kMaxSide)};
+  const auto side = [&](const char* key) {
+    return std::max(1, object.contains(key) ? whole<int>(object[key], kMaxSide) : 1);
+  };
+  stamp.size = {side("width"), side("height")};
   return stamp;
 }
 
 /// The fields that a face and a track's end share.
 Face read_description(const Json& object) {
-  Face face{.id = object.at("id"), .dwell = optional_time(object, "dwell")};
+  Face face{.id = whole<FaceId>(object.at("id")), .dwell = optional_time(object, "dwell")};
   for (const Json& zone : object.contains("zones")
                               ? std::span(object["zones"].get_ref<const Json::array_t&>())
                               : std::span<const Json>()) {
-    face.zones.push_back({zone.at("name"), Time(zone.at("dwell").get<std::int64_t>()), true});
+    face.zones.push_back({zone.at("name"), Time(whole<Time::rep>(zone.at("dwell"), kLatest)), true});
   }
   if (object.contains("attributes")) {
     for (const auto& [name, attribute] : object["attributes"].items()) {
@@ -170,37 +181,6 @@ std::pair<TrackRecord, std::string> read_track(std::string_view line) {
                                  stamp, visit},
                      object.value("source", ""));
   });
-}
-
-bool for_each_record(const std::filesystem::path& path,
-                     const std::function<void(std::string_view, std::uint64_t)>& visit) {
-  std::ifstream file(path, std::ios::binary);
-  const std::unique_ptr<char, decltype(&std::free)> buffer(static_cast<char*>(std::malloc(kMaxRecordBytes)),
-                                                           std::free);  // only touched as needed
-  std::uint64_t offset = 0;
-  for (std::uint64_t number = 1; buffer && file.peek() != EOF; ++number) {
-    try {
-      if (!file.getline(buffer.get(), kMaxRecordBytes)) {
-        throw Error("it is longer than the limit of 16 MiB");
-      }
-      const std::string_view line =
-          trimmed({buffer.get(), static_cast<std::size_t>(file.gcount() - (file.eof() ? 0 : 1))});
-      if (file.eof() && line.starts_with('{') && !Json::accept(line)) {
-        return false;
-      }
-      if (!line.empty()) {
-        visit(line, offset);
-      }
-    } catch (const Error& error) {
-      throw Error("cannot read line " + std::to_string(number) + " of " + in_quotes(path.string()) + ": " +
-                  error.what());
-    }
-    offset += file.gcount();
-  }
-  if (!file.is_open() || file.bad() || !buffer) {
-    throw Error("cannot read " + in_quotes(path.string()) + ": " + std::generic_category().message(errno));
-  }
-  return true;
 }
 
 }  // namespace facekit

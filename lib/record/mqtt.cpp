@@ -92,6 +92,12 @@ class MqttPublisher::Session {
     }
   }
 
+  void hand_queue_to(Session& next) {
+    for (const std::scoped_lock lock(mutex_); !queue_.empty();) {
+      next.publish(take_front());
+    }
+  }
+
   std::optional<std::string> take_trouble() {
     const std::scoped_lock lock(mutex_);
     return std::exchange(trouble_, std::nullopt);
@@ -214,7 +220,15 @@ class MqttPublisher::Session {
 };
 
 MqttPublisher::MqttPublisher(const MqttSettings& settings, std::shared_ptr<MqttCounts> counts)
-    : session_(std::make_shared<Session>(settings, std::move(counts))) {
+    : counts_(std::move(counts)) {
+  connect(settings);
+}
+
+void MqttPublisher::connect(const MqttSettings& settings) {
+  if (const auto earlier = std::exchange(session_, std::make_shared<Session>(settings, counts_))) {
+    earlier->hand_queue_to(*session_);
+    earlier->stop();
+  }
   std::thread([session = session_] { session->run(); }).detach();
 }
 

@@ -33,6 +33,8 @@ class MqttPublisher {
   /// Gives what is queued up to two seconds to go out.
   ~MqttPublisher();
 
+  /// Ends the connection as the destructor does, and makes a new one, which takes over the queue.
+  void connect(const MqttSettings& settings);
   /// Never waits. A full queue drops its oldest message.
   void publish(std::string message);
   /// Why the broker cannot be reached, once for each outage.
@@ -40,6 +42,7 @@ class MqttPublisher {
 
  private:
   class Session;
+  std::shared_ptr<MqttCounts> counts_;
   std::shared_ptr<Session> session_;
 };
 

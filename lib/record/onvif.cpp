@@ -2,8 +2,8 @@
 
 #include <map>
 
+#include "core/quantity.h"
 #include "core/text.h"
-#include "learn/targets.h"
 #include "record/xml.h"
 
 namespace facekit {

@@ -5,9 +5,10 @@
 namespace facekit {
 namespace {
 
-void put(std::vector<Attribute>& attributes, const Attribute& attribute) {
-  const auto found = std::ranges::find(attributes, attribute.name, &Attribute::name);
-  (found == attributes.end() ? attributes.emplace_back() : *found) = attribute;
+template <class Named>
+void put(std::vector<Named>& items, const Named& item) {
+  const auto found = std::ranges::find(items, item.name, &Named::name);
+  (found == items.end() ? items.emplace_back() : *found) = item;
 }
 
 }  // namespace
@@ -20,7 +21,9 @@ void VisitLog::add(Open& open, const Face& face, const Stamp& stamp) {
   }
   visit.last = stamp;
   visit.duration = face.dwell.value_or(Time{});
-  visit.zones = face.zones;
+  for (const ZoneStay& stay : face.zones) {
+    put(visit.zones, stay);
+  }
   visit.snapshot = face.snapshot;
   for (const Attribute& attribute : face.attributes) {
     put(visit.attributes, attribute);

@@ -1,7 +1,7 @@
 #include "report/page.h"
 
+#include "core/quantity.h"
 #include "core/text.h"
-#include "learn/targets.h"
 #include "record/xml.h"
 
 namespace facekit {
@@ -147,7 +147,8 @@ void breakdowns(xml_node cards, const Tally& tally) {
   if (!tally.zones.empty()) {
     Breakdown zones;
     for (const auto& [name, zone] : tally.zones) {
-      zones.emplace_back(joined({name, duration_text(zone.dwell / zone.visitors)}), zone.visitors);
+      zones.emplace_back(joined({name, duration_text(duration_cast<Time>(zone.dwell / zone.visitors))}),
+                         zone.visitors);
     }
     bars(cards, "Zones, with mean dwell", zones, tally.visitors);
   }

@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "record/json_reader.h"
+#include "record/lines.h"
 #include "record/visits.h"
 
 namespace facekit {
@@ -14,8 +15,8 @@ bool kept_pace(const Stamp& first, const Stamp& last) {
   if (!first.utc || !last.utc || !first.running_time || !last.running_time) {
     return false;
   }
-  const Time played = *last.running_time - *first.running_time;
-  return last.camera_clock || std::chrono::abs(*last.utc - *first.utc - played) <= played / 10;
+  const double played = seconds(*last.running_time - *first.running_time);
+  return last.camera_clock || std::abs(seconds(*last.utc - *first.utc) - played) <= played / 10;
 }
 
 }  // namespace
@@ -80,11 +81,13 @@ void Tally::add_file(const std::filesystem::path& path) {
       last_frame = line;
     } else if (type.starts_with("track_")) {
       tracks = true;
-      const auto [record, source] = read_track(line);
-      first = first.value_or(last = record.stamp);
+      auto [record, source] = read_track(line);
+      first = first.value_or(record.stamp);
       last = record.stamp;
       const auto earlier = open.extract({source, record.visit.id});
       if (record.type == TrackRecord::kEnd) {
+        // An end in a later fragment than its start has no position for that start.
+        record.visit.first = earlier ? earlier.mapped().first : record.visit.first;
         return count(record.visit, source, true);
       }
       if (earlier) {  // ids start again in a new run

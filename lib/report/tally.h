@@ -20,7 +20,7 @@ struct Tally {
   };
   struct Zone {
     std::size_t visitors = 0;
-    Time dwell{};
+    std::chrono::duration<double> dwell{};
   };
 
   std::size_t visitors = 0;

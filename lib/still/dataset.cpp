@@ -9,23 +9,21 @@
 namespace facekit {
 namespace {
 
+Rows labelled_among(const std::vector<std::string>& cells, const std::string& attribute) {
+  Rows labelled;
+  std::ranges::copy_if(first_rows(cells.size()), std::back_inserter(labelled),
+                       [&](std::size_t row) { return !cells[row].empty(); });
+  return labelled.empty() ? throw Error("no face has a label for " + in_quotes(attribute)) : labelled;
+}
+
 std::pair<Rows, Targets> targets_among(const LabelTable& table, const Rows& rows,
                                        const std::string& attribute) {
-  const auto all = table.column(attribute);
-  Rows labelled;
-  std::vector<std::string> cells;
-  std::vector<std::string> places;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (!all[rows[i]].empty()) {
-      labelled.push_back(i);
-      cells.push_back(all[rows[i]]);
-      places.push_back(table.rows()[rows[i]].place);
-    }
-  }
-  if (labelled.empty()) {
-    throw Error("no face has a label for " + in_quotes(attribute));
-  }
-  return {labelled, Targets(attribute, cells, places)};
+  const auto cells = pick(table.column(attribute), rows);
+  const Rows labelled = labelled_among(cells, attribute);
+  std::vector<std::string> places(labelled.size());
+  std::ranges::transform(labelled, places.begin(),
+                         [&](std::size_t i) { return table.rows()[rows[i]].place; });
+  return {labelled, Targets(attribute, pick(cells, labelled), places)};
 }
 
 }  // namespace
@@ -87,6 +85,10 @@ Dataset::Dataset(LabelTable table, const std::vector<std::string>& attributes,
     }
     progress.advance();
   });
+}
+
+Rows Dataset::labelled(const std::string& attribute) const {
+  return labelled_among(column(attribute), attribute);
 }
 
 std::pair<Rows, Targets> Dataset::targets(const std::string& attribute) const {

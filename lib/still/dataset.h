@@ -34,7 +34,9 @@ class Dataset {
 
   /// A cell for each face.
   std::vector<std::string> column(const std::string& name) const { return pick(table_.column(name), rows_); }
-  /// The faces that have a label in that column, and those labels.
+  /// The faces that have a label in that column.
+  Rows labelled(const std::string& attribute) const;
+  /// Those, and their labels.
   std::pair<Rows, Targets> targets(const std::string& attribute) const;
   /// A number for each face, equal where the column is; a face with an empty cell stands alone.
   std::vector<int> groups(const std::string& name) const;

@@ -63,7 +63,7 @@ std::vector<Detection> Finder::scan(const ImageView& image, const Search& search
   const Search thorough{
       .min_size = search.min_size, .min_score = std::min(search.min_score, kSuspicion), .thorough = true};
   auto found = detector_->scan(image, frame.exhaustive ? thorough : search);
-  frame.overfull = found.size() + search.known.size() >= kMaxFaces;
+  frame.overfull = found.size() + (frame.exhaustive ? 0 : search.known.size()) >= kMaxFaces;
   if (frame.exhaustive) {
     std::ranges::transform(found, std::back_inserter(frame.suspects), &Detection::box);
     keep_distinct(found, search.known);

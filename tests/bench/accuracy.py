@@ -9,14 +9,19 @@ def scored(task, labels, *options, folder="dev"):
     return score(task, data() / labels, path)
 
 
+def wider():
+    def rows():
+        for model in ("detector", "accurate"):
+            options = "detect", "wider/dev.jsonl", "--min-size", 16, "--detector", model
+            usual = scored(*options)
+            yield f"`{model}`", scored(*options, "--threshold", 0.05)["ap"], usual["recall"], usual["false_positives"]
+
+    table("WIDER FACE", ["Model", "AP", "Recall at the default threshold, %", "False faces there"], rows())
+
+
 def stills():
-    wider = scored("detect", "wider/dev.jsonl", "--min-size", 16, "--threshold", 0.05)
-    usual = scored("detect", "wider/dev.jsonl", "--min-size", 16)
     fairface = scored("attributes", "fairface/dev.csv")
     rows = [
-        ["WIDER FACE", "AP at `--threshold 0.05`", wider["ap"]],
-        ["WIDER FACE", "Recall at the default threshold, %", usual["recall"]],
-        ["WIDER FACE", f"False faces there, in {usual['images']} pictures", usual["false_positives"]],
         [
             "MTFL",
             "Median landmark error, % of the eye distance",

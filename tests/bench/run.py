@@ -4,6 +4,7 @@ import sys
 
 import accuracy
 import classical
+import conditions
 import interfaces
 import learning
 import recording
@@ -24,7 +25,13 @@ TABLES = {
         interfaces.startup,
         streams.live,
         streams.memory,
+        accuracy.wider,
         accuracy.stills,
+        conditions.ages,
+        conditions.calibration,
+        conditions.cameras,
+        conditions.evenness,
+        conditions.quality,
         accuracy.tracking,
         accuracy.settling,
         learning.kernels,

@@ -45,7 +45,8 @@ def scan():
         for name in ("no-faces", "portrait-1080p", "three-people", "crowd-1080p", None):
             arguments = [clips / f"{name}.mp4"] * bool(name) + ["--benchmark_filter=full-scan"]
             peer = peer_milliseconds()
-            time, faces = stage_times(*arguments)["full-scan"]
+            times = stage_times(*arguments)
+            time, faces = times["full-scan"]
             avx2 = stage_times(*arguments, isa="AVX2")["full-scan"][0]
             yield (
                 name or "Solvay",
@@ -54,10 +55,11 @@ def scan():
                 f"{peer:.2f}",
                 f"{1000 * peer / time:.1f}×",
                 f"{avx2 / 1000:.2f}",
+                f"{1000 * peer / times['full-scan-accurate'][0]:.1f}×",
             )
 
     table(
-        "A full scan of 640×360", ["Frames from", "Faces", "ms", "YuNet_n, ms", "Faster by", "AVX2 alone, ms"], rows()
+        "A full scan of 640×360", ["Frames from", "Faces", "ms", "YuNet_n, ms", "Faster by", "AVX2 alone, ms", "`accurate`, faster by"], rows()
     )
 
 

@@ -31,9 +31,9 @@ std::vector<Image> frames_to_scan() {
   return frames;
 }
 
-void full_scan(benchmark::State& state) {
+void full_scan(benchmark::State& state, const char* detector) {
   static const auto kFrames = frames_to_scan();
-  StillAnalyser analyser({});
+  StillAnalyser analyser({.finder = {.detector = {.model = detector}}});
   std::size_t scans = 0;
   std::size_t faces = 0;
   while (state.KeepRunning()) {
@@ -117,7 +117,8 @@ int main(int argc, char** argv) {
   gst_init(nullptr, nullptr);
   benchmark::Initialize(&argc, argv);
   video = argc > 1 ? argv[1] : "";
-  benchmark::RegisterBenchmark("full-scan", full_scan);
+  benchmark::RegisterBenchmark("full-scan", full_scan, "detector");
+  benchmark::RegisterBenchmark("full-scan-accurate", full_scan, "accurate");
   benchmark::RegisterBenchmark("follow", follow);
   stages_of("default");
   stages_of(argc > 2 ? argv[2] : "classic");

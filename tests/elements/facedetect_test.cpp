@@ -96,8 +96,10 @@ TEST(FaceDetect, PassesPixelsOnWithoutACopy) {
 }
 
 TEST(FaceDetect, ATeeCopiesNoPixelsAndItsOtherBranchIsUnchanged) {
-  Pipeline pipeline(solvay_video(640, 2) + " ! tee name=first ! queue ! fakesink name=plain"
-                    " first. ! queue ! facedetect2 ! tee name=second ! queue ! facejsonenc records=frames ! fakesink name=out"
+  Pipeline pipeline(solvay_video(640, 2) +
+                    " ! tee name=first ! queue ! fakesink name=plain"
+                    " first. ! queue ! facedetect2 ! tee name=second ! queue ! facejsonenc records=frames ! "
+                    "fakesink name=out"
                     " second. ! queue ! facealign ! facefeatures ! faceattr ! fakesink name=full");
   std::array<Buffer, 2> last;
   pipeline.watch("plain", [&](GstBuffer* buffer) { last[0].reset(gst_buffer_ref(buffer)); });

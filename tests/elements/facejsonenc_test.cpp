@@ -40,8 +40,10 @@ TEST(FaceJsonEnc, TracksStartAndEndInRecordsAndOnTheBus) {
 
 TEST(FaceJsonEnc, RecordsFollowTheSchema) {
   const Scratch scratch;
-  Pipeline pipeline(solvay_video(640, 2) + " ! facedetect2 zones=\"left: 0,0 50%,0 0,100%\" ! facealign ! facefeatures ! faceattr"
-                    " ! facesnapshot location=" + scratch / "faces ! facejsonenc source-id=door ! fakesink name=out");
+  Pipeline pipeline(solvay_video(640, 2) +
+                    " ! facedetect2 zones=\"left: 0,0 50%,0 0,100%\" ! facealign ! facefeatures ! faceattr"
+                    " ! facesnapshot location=" +
+                    scratch / "faces ! facejsonenc source-id=door ! fakesink name=out");
   EXPECT_TRUE(follows_schema(scratch.write("video.jsonl", pipeline.run().text())));
   EXPECT_TRUE(follows_schema(scratch.write("picture.jsonl", command({"images", solvay(640)}).out)));
   EXPECT_FALSE(follows_schema(scratch.write("wrong.jsonl", R"({"schema":"facekit/1","type":"frame"})")));
@@ -69,6 +71,11 @@ TEST(FaceJsonEnc, AFlushARestartAndAGapEachEndTheTracks) {
   }
   gst_harness_push_event(harness.get(), gst_event_new_eos());
   EXPECT_TRUE(paired(parse_lines(text + bytes_of(harness.pull())), 4 * kSolvayFaces));
+}
+
+TEST(FaceJsonEnc, TheNextFileOfAListHasTracksOfItsOwn) {
+  const std::string part = solvay_video(1024, 5) + " ! list. ";
+  EXPECT_TRUE(paired(records_of(part + part + "concat name=list ! facedetect2", {}), 2 * kSolvayFaces));
 }
 
 TEST(FaceJsonEnc, AtShutdownEndsGoToTheBusAndIdsAreNeverReused) {
@@ -122,7 +129,8 @@ TEST(FaceJsonEnc, PositionsAreRightOrAbsentAfterAnEncoder) {
   for (const char* codec : {"x264enc speed-preset=ultrafast ! avdec_h264", "jpegenc ! jpegdec"}) {
     Pipeline pipeline(analysed + " ! " + codec + " ! facejsonenc ! fakesink name=out");
     const auto frames = pipeline.run().records("frame");
-    EXPECT_TRUE(frames.empty() ? !pipeline.warnings.empty() : same_faces(expected, frames[0]["faces"], 0.99F)) << codec;
+    EXPECT_TRUE(frames.empty() ? !pipeline.warnings.empty() : same_faces(expected, frames[0]["faces"], 0.99F))
+        << codec;
   }
 }
 
@@ -134,10 +142,12 @@ TEST(FaceJsonEnc, ALocaleWithDecimalCommasChangesNothing) {
   };
   ASSERT_EQ(said("de_DE", "locale decimal_point"), ",\n");
   for (const char* encoder : {"facejsonenc", "faceonvifenc"}) {
-    const std::string line = "gst-launch-1.0 -q " + solvay_video(640, 1) +
-                             R"( ! facedetect2 zones='"a: 0.5,0 62.5%,0 0,99.5%"' ! facealign ! facefeatures ! faceattr ! )" +
-                             encoder + " ! fdsink | sed -E 's/T[0-9:.]+Z//g'";
-    EXPECT_THAT(said("de_DE", line), testing::AllOf(testing::ContainsRegex("[0-9][.][0-9]"), said("C", line)));
+    const std::string line =
+        "gst-launch-1.0 -q " + solvay_video(640, 1) +
+        R"( ! facedetect2 zones='"a: 0.5,0 62.5%,0 0,99.5%"' ! facealign ! facefeatures ! faceattr ! )" +
+        encoder + " ! fdsink | sed -E 's/T[0-9:.]+Z//g'";
+    EXPECT_THAT(said("de_DE", line),
+                testing::AllOf(testing::ContainsRegex("[0-9][.][0-9]"), said("C", line)));
   }
 }
 

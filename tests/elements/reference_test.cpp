@@ -1,4 +1,5 @@
 // Generates docs/properties.md from the plugins.
+#include <iomanip>
 #include <set>
 
 #include "core/files.h"
@@ -10,24 +11,30 @@ namespace facekit::test {
 namespace {
 
 template <class Class>
-std::string nicks(GType type) {
+std::vector<std::string> nicks(GType type, guint among = 0) {
   const auto* values = static_cast<Class*>(g_type_class_peek(type));
   std::vector<std::string> names;
   for (const auto& value : std::span(values->values, values->n_values)) {
-    names.push_back(std::string("`") + value.value_nick + "`");
+    if (among == 0 || (value.value & among) != 0) {
+      names.emplace_back(value.value_nick);
+    }
   }
-  return joined(names);
+  return names;
 }
 
-std::string number(double value) { return (std::ostringstream() << value).str(); }
+std::string number(double value) {
+  return (std::ostringstream() << std::setprecision(9) << std::round(value * 1e4) / 1e4).str();
+}
 
 std::string values_of(GParamSpec* spec) {
-  const auto range = [](double least, double most) { return number(least) + (most > 1e9 ? " or more" : " to " + number(most)); };
+  const auto range = [](double least, double most) {
+    return number(least) + (most > 1e9 ? " or more" : " to " + number(most));
+  };
   if (G_IS_PARAM_SPEC_ENUM(spec)) {
-    return nicks<GEnumClass>(spec->value_type);
+    return joined(nicks<GEnumClass>(spec->value_type));
   }
   if (G_IS_PARAM_SPEC_FLAGS(spec)) {
-    return "any of " + nicks<GFlagsClass>(spec->value_type);
+    return "any of " + joined(nicks<GFlagsClass>(spec->value_type));
   }
   if (G_IS_PARAM_SPEC_DOUBLE(spec)) {
     return range(G_PARAM_SPEC_DOUBLE(spec)->minimum, G_PARAM_SPEC_DOUBLE(spec)->maximum);
@@ -38,7 +45,9 @@ std::string values_of(GParamSpec* spec) {
   if (G_IS_PARAM_SPEC_UINT(spec)) {
     return range(G_PARAM_SPEC_UINT(spec)->minimum, G_PARAM_SPEC_UINT(spec)->maximum);
   }
-  return G_IS_PARAM_SPEC_BOOLEAN(spec) ? "true, false" : G_IS_PARAM_SPEC_STRING(spec) ? "text" : g_type_name(spec->value_type);
+  return G_IS_PARAM_SPEC_BOOLEAN(spec)  ? "true, false"
+         : G_IS_PARAM_SPEC_STRING(spec) ? "text"
+                                        : g_type_name(spec->value_type);
 }
 
 std::string default_of(GParamSpec* spec) {
@@ -46,32 +55,45 @@ std::string default_of(GParamSpec* spec) {
   if ((spec->flags & G_PARAM_WRITABLE) == 0) {
     return "read-only";
   }
-  if (G_VALUE_HOLDS_STRING(value) && (g_value_get_string(value) == nullptr || *g_value_get_string(value) == '\0')) {
+  if (G_VALUE_HOLDS_FLAGS(value)) {
+    return "`" + joined(nicks<GFlagsClass>(spec->value_type, g_value_get_flags(value)), "+") + "`";
+  }
+  if (G_VALUE_HOLDS_STRING(value) &&
+      (g_value_get_string(value) == nullptr || *g_value_get_string(value) == '\0')) {
     return "";
   }
-  return "`" + (G_VALUE_HOLDS_DOUBLE(value) ? number(g_value_get_double(value)) : gst::OwnedText(gst_value_serialize(value)).get()) + "`";
+  return "`" +
+         (G_VALUE_HOLDS_DOUBLE(value) ? number(g_value_get_double(value))
+                                      : gst::OwnedText(gst_value_serialize(value)).get()) +
+         "`";
 }
 
 std::string section(const std::string& name) {
-  const gst::Owned<GstElement> element(GST_ELEMENT(gst_object_ref_sink(gst_element_factory_make(name.c_str(), nullptr))));
+  const gst::Owned<GstElement> element(
+      GST_ELEMENT(gst_object_ref_sink(gst_element_factory_make(name.c_str(), nullptr))));
   guint count = 0;
-  const gst::Owned<GParamSpec*, g_free> specs(g_object_class_list_properties(G_OBJECT_GET_CLASS(element.get()), &count));
+  const gst::Owned<GParamSpec*, g_free> specs(
+      g_object_class_list_properties(G_OBJECT_GET_CLASS(element.get()), &count));
   std::string rows;
   for (GParamSpec* spec : std::span(specs.get(), count)) {
     if (spec->owner_type == G_OBJECT_TYPE(element.get())) {
-      rows += std::string("| `") + spec->name + "` | " + values_of(spec) + " | " + default_of(spec) + " | " + g_param_spec_get_blurb(spec) + " |\n";
+      rows += std::string("| `") + spec->name + "` | " + values_of(spec) + " | " + default_of(spec) + " | " +
+              g_param_spec_get_blurb(spec) + " |\n";
     }
   }
-  return "\n## " + name + "\n\n" + gst_element_get_metadata(element.get(), GST_ELEMENT_METADATA_DESCRIPTION) + ".\n" +
+  return "\n## " + name + "\n\n" + gst_element_get_metadata(element.get(), GST_ELEMENT_METADATA_DESCRIPTION) +
+         ".\n" +
          (rows.empty() ? "" : "\n| Property | Values | Default | Meaning |\n|---|---|---|---|\n" + rows);
 }
 
 TEST(Reference, MatchesThePlugins) {
   std::string page =
-      "# Element reference\n\nGenerated from the plugins by the test `Reference.MatchesThePlugins`. [Elements](elements.md) says how they\n"
+      "# Element reference\n\nGenerated from the plugins by the test `Reference.MatchesThePlugins`. "
+      "[Elements](elements.md) says how they\n"
       "behave. `facedetect` is the same element as `facedetect2`.\n";
   for (const char* plugin : {"facekit", "facekitdraw", "facekitrecord"}) {
-    const gst::Owned<GList, gst_plugin_feature_list_free> features(gst_registry_get_feature_list_by_plugin(gst_registry_get(), plugin));
+    const gst::Owned<GList, gst_plugin_feature_list_free> features(
+        gst_registry_get_feature_list_by_plugin(gst_registry_get(), plugin));
     std::set<std::string> names;
     for (const GList* item = features.get(); item != nullptr; item = item->next) {
       names.insert(GST_OBJECT_NAME(item->data));

@@ -51,11 +51,23 @@ TEST(Streams, ShareTheirModelsAndStartNoThread) {
   std::list<Harness> streams;
   for (const int count : {1, 4, 16}) {
     while (std::ssize(streams) < count) {
-      EXPECT_EQ(faces_on(streams.emplace_back(chain(), still.caps).push(still.frame())).at(0).attributes.size(), 7);
+      EXPECT_EQ(
+          faces_on(streams.emplace_back(chain(), still.caps).push(still.frame())).at(0).attributes.size(), 7);
     }
     EXPECT_LE(thread_count(), threads);
     EXPECT_GT(std::min(detector.use_count(), attributes.use_count()), count);
   }
+}
+
+TEST(Months, ABusThatNobodyReadsStopsGrowing) {
+  const Still still(Scene({16, 16}).image());
+  const Harness harness("facedetect2", still.caps);
+  std::int64_t full = 0;
+  for (int index = 0; index < 14000; ++index) {
+    harness.push(still.frame(index));
+    full = index == 11000 ? heap_bytes() : full;
+  }
+  EXPECT_LT(heap_bytes() - full, 32000);
 }
 
 TEST(Months, MemoryIsFlatOver100000Frames) {

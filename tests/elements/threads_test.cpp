@@ -11,7 +11,8 @@ namespace {
 /// Reads each property, and sets it to what it has.
 void touch_every_property(GstElement* element) {
   guint count = 0;
-  const gst::Owned<GParamSpec*, g_free> specs(g_object_class_list_properties(G_OBJECT_GET_CLASS(element), &count));
+  const gst::Owned<GParamSpec*, g_free> specs(
+      g_object_class_list_properties(G_OBJECT_GET_CLASS(element), &count));
   for (GParamSpec* spec : std::span(specs.get(), count)) {
     if (spec->owner_type == G_OBJECT_TYPE(element) && (spec->flags & G_PARAM_READABLE) != 0) {
       GValue value = G_VALUE_INIT;
@@ -29,32 +30,36 @@ TEST(Threads, EveryPropertyCanChangeWhilePlaying) {
   Pipeline pipeline(
       solvay_video(640, 60) +
       " ! facedetect2 name=detect ! queue ! facealign name=align ! facefeatures name=features ! queue"
-      " ! faceattr name=attr ! facesnapshot name=snapshot location=" + scratch / "a" + " ! facedraw name=draw ! tee name=t"
+      " ! faceattr name=attr ! facesnapshot name=snapshot location=" +
+      scratch / "a" +
+      " ! facedraw name=draw ! tee name=t"
       " t. ! queue ! facejsonenc name=json ! fakesink name=out"
       " t. ! queue ! faceredact name=redact ! fakesink"
       " t. ! queue ! faceonvifenc name=onvif ! fakesink"
-      " t. ! queue ! facemqttsink name=mqtt uri=mqtt://127.0.0.1:" + std::to_string(free_port()));
+      " t. ! queue ! facemqttsink name=mqtt uri=mqtt://127.0.0.1:" +
+      std::to_string(free_port()));
   const std::string models = source_root() / "models/";
-  const std::vector<std::array<std::string, 4>> changes{{"detect", "threshold", "0.5", "0.8"},
-                                                        {"detect", "min-size", "20", "0"},
-                                                        {"detect", "tracking", "false", "true"},
-                                                        {"detect", "zones", "a:0,0 50%,0 0,100%", ""},
-                                                        {"detect", "model", models + "detector.fkm", ""},
-                                                        {"align", "min-quality", "0.5", "0"},
-                                                        {"align", "refresh-interval", "0", "500"},
-                                                        {"features", "descriptors", "embedding", ""},
-                                                        {"attr", "model", models + "default.fkm", "default"},
-                                                        {"attr", "attributes", "age", ""},
-                                                        {"attr", "min-confidence", "0.9", "0"},
-                                                        {"draw", "landmarks", "true", "false"},
-                                                        {"draw", "labels", "false", "true"},
-                                                        {"snapshot", "location", scratch / "b", scratch / "a"},
-{"redact", "style", "fill", "pixelate"},
-{"redact", "margin", "0", "0.5"},
-{"onvif", "source-id", "a", "b"},
-{"mqtt", "records", "frames", "tracks"},
-{"json", "source-id", "a", "b"},
-                                                        {"json", "records", "frames", "frames+tracks"}};
+  const std::vector<std::array<std::string, 4>> changes{
+      {"detect", "threshold", "0.5", "0.8"},
+      {"detect", "min-size", "20", "0"},
+      {"detect", "tracking", "false", "true"},
+      {"detect", "zones", "a:0,0 50%,0 0,100%", ""},
+      {"detect", "model", models + "detector.fkm", ""},
+      {"align", "min-quality", "0.5", "0"},
+      {"align", "refresh-interval", "0", "500"},
+      {"features", "descriptors", "embedding", ""},
+      {"attr", "model", models + "default.fkm", "default"},
+      {"attr", "attributes", "age", ""},
+      {"attr", "min-confidence", "0.9", "0"},
+      {"draw", "landmarks", "true", "false"},
+      {"draw", "labels", "false", "true"},
+      {"snapshot", "location", scratch / "b", scratch / "a"},
+      {"redact", "style", "fill", "pixelate"},
+      {"redact", "margin", "0", "0.5"},
+      {"onvif", "source-id", "a", "b"},
+      {"mqtt", "records", "frames", "tracks"},
+      {"json", "source-id", "a", "b"},
+      {"json", "records", "frames", "frames+tracks"}};
   {
     const std::jthread changer([&](const std::stop_token& stop) {
       for (std::size_t i = 0; !stop.stop_requested(); ++i) {

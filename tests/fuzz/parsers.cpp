@@ -95,7 +95,8 @@ std::vector<std::string> model_seeds() {
         const std::string file = read_file(entry.path(), kMaxModelBytes);
         std::size_t length = 0;
         std::memcpy(&length, &file[16], sizeof length);
-        const std::string seed = file.substr(kPreambleBytes, length) + '\0' + file.substr(kPreambleBytes + length);
+        const std::string seed =
+            file.substr(kPreambleBytes, length) + '\0' + file.substr(kPreambleBytes + length);
         seeds.push_back(seed.substr(0, seed.size() > kLongestSeed ? length + 8192 : seed.size()));
       }
     }

@@ -104,6 +104,11 @@ TEST(Targets, AgesJoinTheFiveGroupsWhereTheyNest) {
   EXPECT_THAT(error_of([] { targets_of("age", {"0-25", "20-45"}); }), HasSubstr("overlap"));
 }
 
+TEST(Targets, AnOpenRangeKeepsItsName) {
+  EXPECT_THAT(targets_of("age", {"under 20", "20+"}).labelling.labels,
+              testing::ElementsAre("under 20", "20+"));
+}
+
 TEST(Targets, ManyNumbersAreAQuantityAndFewAreClasses) {
   EXPECT_THAT(targets_of("hat", {"1", "0", "1"}).labelling.labels, ElementsAre("0", "1"));
   const Targets heights = targets_of("height", split("150 155 160 165 170 175 180 185 190 195 200", " "));
@@ -134,6 +139,7 @@ TEST(LabelTable, FaultsAreNamed) {
   EXPECT_THAT(fault("file,hat,Hat\na,b,c\n"), HasSubstr("more than one column 'hat'"));
   EXPECT_THAT(fault("file,hat\na,b\nc,d,e\n"), HasSubstr("line 3 has more cells"));
   EXPECT_THAT(fault("file,hat\na,\"b\nc,d\n"), HasSubstr("a quote on line 2"));
+  EXPECT_THAT(fault("file,hat\na,b\xE9ret\n"), HasSubstr("is not UTF-8"));
   EXPECT_THAT(fault(std::string("f\0i\0", 4)), HasSubstr("UTF-8"));
 }
 

@@ -43,6 +43,12 @@ TEST(ModelFile, RefusesEveryTruncationAndEveryFlippedBit) {
   }
 }
 
+TEST(ModelFile, RefusesArraysThatClaimMoreThanItsData) {
+  const Draft reference = Draft::object({{"type", "i8"}, {"offset", 0}, {"count", 3}});
+  const std::string bytes = encode_model(Draft::list<Draft>({std::vector<std::int8_t>{1, 2, 3}, reference}));
+  EXPECT_THAT(error_of([&] { decode_model(bytes); }), HasSubstr("longer than its data"));
+}
+
 TEST(ModelFile, SaysWhereAValueIsWrong) {
   const Node root = Draft::object({{"a", Draft::object({{"n", 7}, {"nan", std::vector{NAN}}})},
                                    {"far", Draft::object({{"type", "f32"}, {"offset", 2}, {"count", 1}})}})

@@ -61,7 +61,7 @@ TEST(Visits, AnEndSumsUpTheVisit) {
     return Face{.id = 3,
                 .quality = quality,
                 .dwell = dwell,
-                .zones = {{"door", 40ms, false}},
+                .zones = {{dwell < 100ms ? "door" : "desk", 40ms, true}},
                 .attributes = {{"age", age, 0.6F}, {"smile", smile, 0.9F, {}, true}}};
   };
   VisitLog log;
@@ -75,7 +75,8 @@ TEST(Visits, AnEndSumsUpTheVisit) {
             (Json{"track_end", 3, 120000000, 3, 1, 3}));
   EXPECT_EQ(end["attributes"]["age"]["label"], "30-39");
   EXPECT_EQ(end["attributes"]["smile"]["label"], "yes");
-  EXPECT_EQ(end["zones"][0]["dwell"], 40000000);
+  EXPECT_EQ(end["zones"],
+            Json::parse(R"([{"name":"door","dwell":40000000},{"name":"desk","dwell":40000000}])"));
   EXPECT_TRUE(log.close().empty());
 }
 

@@ -23,7 +23,8 @@ class Seeded : public testing::Test {
   }
 
   std::string text() {
-    static const std::array kPieces{"a", "\"", "\\", "\n", "\x01", "é", "顔", "😀", "</", "{", " ", "\\u0041"};
+    static const std::array kPieces{"a",  "\"", "\\", "\n", "\x01", "é",
+                                    "顔", "😀", "</", "{",  " ",    "\\u0041"};
     std::string result = "x";
     for (auto count = below(6); count > 0; --count) {
       result += kPieces.at(below(kPieces.size()));
@@ -48,9 +49,11 @@ class Seeded : public testing::Test {
   }
 
   std::string mutated(std::string bytes) {
-    static const std::array kPieces{"0", "-1", "1e39", "99999999999999999999", "null", "\"", "[", "{}", "\n", ";", "\xFF", "7"};
+    static const std::array kPieces{
+        "0", "-1", "1e39", "99999999999999999999", "null", "\"", "[", "{}", "\n", ";", "\xFF", "7"};
     for (auto count = 1 + below(3); count > 0; --count) {
-      bytes.replace(below(std::min<std::size_t>(bytes.size(), 1500) + 1), below(3), kPieces.at(below(kPieces.size())));
+      bytes.replace(below(std::min<std::size_t>(bytes.size(), 1500) + 1), below(3),
+                    kPieces.at(below(kPieces.size())));
     }
     return bytes;
   }
@@ -68,7 +71,8 @@ TEST_F(Seeded, OverlapIsSymmetricBoundedAndFreeOfScale) {
     ASSERT_NEAR(overlap(a, b), overlap(map(a), map(b)), 1e-3);
     ASSERT_LE(overlap(a, b), 1.001F * std::min(a.area(), b.area()) / std::max(a.area(), b.area()));
     const Point p = point();
-    const std::array corners{Point{a.x, a.y}, Point{a.right(), a.y}, Point{a.right(), a.bottom()}, Point{a.x, a.bottom()}};
+    const std::array corners{Point{a.x, a.y}, Point{a.right(), a.y}, Point{a.right(), a.bottom()},
+                             Point{a.x, a.bottom()}};
     ASSERT_EQ(intersection(a, b).contains(p), a.contains(p) && b.contains(p));
     ASSERT_EQ(polygon_contains(corners, p), a.contains(p));
   }
@@ -88,7 +92,12 @@ TEST_F(Seeded, MapsComposeAndInvert) {
 
 TEST_F(Seeded, AFrameRecordSurvivesBeingReadAndWrittenAgain) {
   for (int round = 0; round < 300; ++round) {
-    FrameRecord record{{random_(), Time(random_()), Time(random_()), UtcTime(std::chrono::seconds(random_())), below(2) > 0, {1920, 1080}}};
+    FrameRecord record{{random_(),
+                        Time(random_()),
+                        Time(random_()),
+                        UtcTime(std::chrono::seconds(random_())),
+                        below(2) > 0,
+                        {1920, 1080}}};
     for (auto count = below(4); count > 0; --count) {
       record.faces.push_back(face(count));
     }
@@ -114,10 +123,12 @@ TEST_F(Seeded, AModelKeepsEveryValue) {
     const std::string key = text();
     const std::string label = text();
     const float number = real(-1, 1);
-    const Draft part = Draft::object({{"bytes", bytes}, {key, label}, {"floats", floats}, {"number", number}});
+    const Draft part =
+        Draft::object({{"bytes", bytes}, {key, label}, {"floats", floats}, {"number", number}});
     const Node root = decode_model(encode_model(Draft::list<Draft>({bytes, part, part.node()})));
     for (const Node& read : {root.items()[1], root.items()[2]}) {
-      ASSERT_EQ(std::tuple(read["bytes"].signed_bytes(bytes.size()), read[key].text(), read["floats"].floats(floats.size()), read["number"].number()),
+      ASSERT_EQ(std::tuple(read["bytes"].signed_bytes(bytes.size()), read[key].text(),
+                           read["floats"].floats(floats.size()), read["number"].number()),
                 std::tuple(bytes, label, floats, number));
       ASSERT_EQ(read.fingerprint(), part.node().fingerprint());
     }

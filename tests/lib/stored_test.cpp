@@ -17,7 +17,8 @@ Image stripes(bool down) {
     std::fill_n(plane.row(0), plane.count(), 128);
   }
   for (int i = 0; i < 64 * 64; ++i) {
-    image.planes[0].row(0)[i] = static_cast<std::uint8_t>(128 + 80 * std::sin(0.3 * (down ? i % 64 : i / 64)));
+    image.planes[0].row(0)[i] =
+        static_cast<std::uint8_t>(128 + 80 * std::sin(0.3 * (down ? i % 64 : i / 64)));
   }
   return image;
 }

@@ -43,6 +43,12 @@ TEST_F(Enroll, OnePersonIsEnough) {
   EXPECT_EQ(identity(3), "unknown");
 }
 
+TEST_F(Enroll, TwoPeopleAreTooFewToTrustAnotherDescriptor) {
+  EXPECT_THAT(command({"enroll", "add", gallery_, folder(0), folder(1), "--descriptor", "embedding"}).err,
+              HasSubstr("only ulgbp"));
+  EXPECT_EQ(identity(3), "unknown");
+}
+
 TEST_F(Enroll, ARemovedPersonLeavesTheFileAsIfNeverEnrolled) {
   command({"enroll", "add", scratch_ / "never.fkm", folder(0), folder(3)});
   command({"enroll", "add", gallery_, folder(3), folder(1)});

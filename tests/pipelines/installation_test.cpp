@@ -25,19 +25,22 @@ TEST(Installation, RunsTheMainJobWithItsOwnModels) {
   EXPECT_THAT(exit.out, HasSubstr("29 tracks")) << exit.err;
   const Exit without = installed(R"sh(
       mv 'my prefix/share/facekit/models' models
-      facekit images "$2" || mv models 'my prefix/share/facekit')sh", solvay(640));
+      facekit images "$2" || mv models 'my prefix/share/facekit')sh",
+                                 solvay(640));
   EXPECT_THAT(without.err, HasSubstr("cannot load the model"));
 }
 
 TEST(Installation, TheCExampleBuildsAndRuns) {
   const Exit exit = installed(R"sh(
-      ln -sfn 'my prefix' prefix
-      cc -std=c11 -Wall -Wextra -Werror "$2" -o ages $(pkg-config --cflags gstreamer-1.0) \
-        $(pkg-config --define-variable=prefix=prefix --maximum-traverse-depth=2 --cflags --libs gstreamer-facekit-1.0)
-      ./ages file://)sh" + solvay(1024), source_root() / "examples/ages.c");
+      ln -s 'my prefix' prefix
+      sed -i 's|^prefix=.*|prefix=prefix|' "$(find prefix/ -name gstreamer-facekit-1.0.pc)"
+      cc -std=c11 -Wall -Wextra -Werror "$2" -o ages $(pkg-config --cflags --libs gstreamer-facekit-1.0)
+      ./ages file://)sh" + solvay(1024),
+                              source_root() / "examples/ages.c");
   EXPECT_EQ(exit.status, 0) << exit.err;
-  EXPECT_THAT(split(exit.out, "\n"), testing::AllOf(testing::SizeIs(kSolvayFaces),
-                                                    testing::Each(testing::MatchesRegex("face [0-9]+ looks .*"))));
+  EXPECT_THAT(split(exit.out, "\n"),
+              testing::AllOf(testing::SizeIs(kSolvayFaces),
+                             testing::Each(testing::MatchesRegex("face [0-9]+ looks .*"))));
 }
 
 TEST(Installation, HasAManualPageAndCompletion) {
@@ -50,7 +53,9 @@ TEST(Installation, HasAManualPageAndCompletion) {
         COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
         set +e
         _facekit facekit "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
-        echo "${COMPREPLY[@]}")sh", line).out;
+        echo "${COMPREPLY[@]}")sh",
+                     line)
+        .out;
   };
   EXPECT_EQ(completed("facekit ima"), "images\n");
   EXPECT_EQ(completed("facekit images --thr"), "--threshold\n");

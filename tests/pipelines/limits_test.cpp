@@ -72,7 +72,9 @@ TEST(Limits, RecordsWithTooManyOpenTracksAreRefused) {
     lines += start.dump() + '\n';
   }
   const Scratch scratch;
-  EXPECT_THAT(capped("gst-launch-1.0 -q videotestsrc ! facereplay location=" + scratch.write("a.jsonl", lines) + " ! fakesink").err,
+  EXPECT_THAT(capped("gst-launch-1.0 -q videotestsrc ! facereplay location=" +
+                     scratch.write("a.jsonl", lines) + " ! fakesink")
+                  .err,
               HasSubstr("limit of 4000"));
 }
 
@@ -82,7 +84,8 @@ TEST(Limits, AFullDiskOrAKillWhileWritingLeavesTheEarlierModelWhole) {
   const std::string earlier = contents(source_root() / "tests/stored/1/svm.fkm");
   const std::string model = scratch.write("m.fkm", earlier);
   // Past this size of file, a write fails if the signal is ignored, and the signal kills if it is not.
-  const std::string train = "ulimit -c 0; ulimit -f 100; exec facekit train --attribute band -o " + model + " " + portraits.labels();
+  const std::string train = "ulimit -c 0; ulimit -f 100; exec facekit train --attribute band -o " + model +
+                            " " + portraits.labels();
   EXPECT_THAT(capped("trap '' XFSZ; " + train).err, HasSubstr("File too large"));
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch / ""), {}), 1);
   EXPECT_EQ(capped(train).status, -1);
@@ -91,7 +94,8 @@ TEST(Limits, AFullDiskOrAKillWhileWritingLeavesTheEarlierModelWhole) {
 
 TEST(Limits, AFullDiskStopsThePipelineWithItsCause) {
   const Scratch scratch;
-  const std::string start = "trap '' XFSZ; ulimit -f 1; GST_REGISTRY_UPDATE=no gst-launch-1.0 -q " + solvay_video(1024, 5) + kChain;
+  const std::string start =
+      "trap '' XFSZ; ulimit -f 1; GST_REGISTRY_UPDATE=no gst-launch-1.0 -q " + solvay_video(1024, 5) + kChain;
   for (const std::string& sink : {" ! facejsonenc ! filesink location=" + scratch / "a.jsonl",
                                   " ! facesnapshot location=" + scratch / "faces ! fakesink"}) {
     EXPECT_THAT(capped(start + sink).err, HasSubstr("File too large")) << sink;

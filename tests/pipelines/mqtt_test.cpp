@@ -1,7 +1,7 @@
 #include "core/text.h"
 #include "support/camera.h"
-#include "support/footage.h"
 #include "support/checks.h"
+#include "support/footage.h"
 #include "support/harness.h"
 #include "support/process.h"
 
@@ -82,6 +82,17 @@ TEST_F(Mqtt, RidesOutADeadBrokerAndCountsWhatItDrops) {
   EXPECT_GE(count(sink, "published"), 40);
   EXPECT_TRUE(eventually([&] { return received("facekit/availability online") == 1; }));
   EXPECT_EQ(harness.error(), "");
+}
+
+TEST_F(Mqtt, NewSettingsKeepWhatIsWaiting) {
+  const Still still("videotestsrc num-buffers=1 ! video/x-raw,format=I420");
+  const Harness harness("facedetect2 ! facemqttsink name=sink records=frames uri=" + uri(), still.caps);
+  for (int index = 0; index < 10; ++index) {
+    g_object_set(harness.element("sink"), "queue-size", index < 5 ? 5U : 50U, nullptr);
+    harness.push(still.frame(index));
+  }
+  start_broker();
+  EXPECT_TRUE(eventually([&] { return count(harness.element("sink"), "published") == 10; }));
 }
 
 TEST_F(Mqtt, TlsTrustsOnlyTheGivenAuthority) {

@@ -6,8 +6,8 @@
 
 #include "core/text.h"
 #include "support/camera.h"
-#include "support/footage.h"
 #include "support/checks.h"
+#include "support/footage.h"
 #include "support/harness.h"
 #include "support/process.h"
 

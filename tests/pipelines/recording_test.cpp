@@ -3,8 +3,8 @@
 
 #include "core/text.h"
 #include "support/camera.h"
-#include "support/footage.h"
 #include "support/checks.h"
+#include "support/footage.h"
 #include "support/pipeline.h"
 #include "support/process.h"
 
@@ -108,7 +108,10 @@ TEST(Scripts, ASlowScreenDoesNotFallBehindTheCamera) {
   const Camera camera(panning_stream("h264", 100));
   const Scratch scratch;
   const std::string records = scratch.write("seen.jsonl", "");
-  Process view({"env", "VIDEO_SINK=identity sleep-time=250000 ! facejsonenc records=frames ! filesink buffer-mode=unbuffered location=" + records,
+  Process view({"env",
+                "VIDEO_SINK=identity sleep-time=250000 ! facejsonenc records=frames ! filesink "
+                "buffer-mode=unbuffered location=" +
+                    records,
                 script("view"), camera.uri()});
   ASSERT_TRUE(eventually([&] { return std::ranges::count(contents(records), '\n') > 14; })) << view.output();
   view.end(SIGKILL);

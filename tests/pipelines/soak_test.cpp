@@ -31,10 +31,12 @@ std::string changing_stream(const Scratch& scratch) {
   std::string stream;
   for (const auto& [frames, width] : {std::pair(50, 640), {100, 480}}) {
     const std::string clip = scratch / (std::to_string(width) + ".mp4");
-    Pipeline(panning_video(frames) + " ! videoscale ! video/x-raw,width=" + std::to_string(width) + ",height=" +
-             std::to_string(width * 9 / 16) + " ! x264enc speed-preset=superfast key-int-max=25 ! mp4mux ! filesink location=" + clip)
+    Pipeline(panning_video(frames) + " ! videoscale ! video/x-raw,width=" + std::to_string(width) +
+             ",height=" + std::to_string(width * 9 / 16) +
+             " ! x264enc speed-preset=superfast key-int-max=25 ! mp4mux ! filesink location=" + clip)
         .run();
-    stream += "filesrc location=" + clip + " ! qtdemux ! h264parse ! video/x-h264,stream-format=byte-stream ! parts. ";
+    stream += "filesrc location=" + clip +
+              " ! qtdemux ! h264parse ! video/x-h264,stream-format=byte-stream ! parts. ";
   }
   return stream + "concat name=parts ! rtph264pay config-interval=-1";
 }
@@ -44,10 +46,12 @@ void run_round(const std::string& stream, const Harness& analysis) {
   Process camera({"sh", "-c", R"(sleep infinity | "$0" "$1")", build_root() / "tests/bench-serve", stream});
   ASSERT_TRUE(eventually([&] { return camera.output().ends_with("/camera\n"); })) << camera.output();
   Pipeline source("rtspsrc latency=200 protocols=tcp location=" + std::string(trimmed(camera.output())) +
-                  " ! rtph264depay ! h264parse ! avdec_h264 max-threads=1 ! queue leaky=downstream ! fakesink name=frames enable-last-sample=false");
+                  " ! rtph264depay ! h264parse ! avdec_h264 max-threads=1 ! queue leaky=downstream ! "
+                  "fakesink name=frames enable-last-sample=false");
   std::atomic<int> frames = 0;
   source.watch("frames", [&](GstBuffer* buffer) {
-    gst_harness_set_src_caps(analysis.get(), gst_pad_get_current_caps(GST_BASE_SINK_PAD(source.element("frames"))));
+    gst_harness_set_src_caps(analysis.get(),
+                             gst_pad_get_current_caps(GST_BASE_SINK_PAD(source.element("frames"))));
     analysis.push(Buffer(gst_buffer_ref(buffer)));
     ++frames;
   });
@@ -67,12 +71,15 @@ TEST(Soak, ACameraThatDropsStallsAndChangesSizeLosesNoTrackAndNoMemory) {
   const char* minutes = g_getenv("FACEKIT_SOAK_MINUTES");
   const Scratch scratch;
   const std::string stream = changing_stream(scratch);
-  const Harness analysis(std::string("identity") + kChain + " ! facejsonenc ! filesink async=false location=" + scratch / "faces.jsonl",
+  const Harness analysis(std::string("identity") + kChain +
+                             " ! facejsonenc ! filesink async=false location=" + scratch / "faces.jsonl",
                          "video/x-raw,format=I420,width=640,height=360");
   std::vector<double> memory;
   int rounds = 0;
   const auto start = Clock::now();
-  for (; rounds < 2 || Clock::now() - start < std::chrono::minutes(minutes != nullptr ? std::stoi(minutes) : 0); ++rounds) {
+  for (;
+       rounds < 2 || Clock::now() - start < std::chrono::minutes(minutes != nullptr ? std::stoi(minutes) : 0);
+       ++rounds) {
     ASSERT_NO_FATAL_FAILURE(run_round(stream, analysis));
     if (Clock::now() - start > kWarmUp) {
       memory.push_back(resident_megabytes());
@@ -81,13 +88,15 @@ TEST(Soak, ACameraThatDropsStallsAndChangesSizeLosesNoTrackAndNoMemory) {
   gst_harness_push_event(analysis.get(), gst_event_new_eos());
 
   const auto records = parse_lines(contents(scratch / "faces.jsonl"));
-  const auto starts = std::ranges::count_if(records, [](const Json& record) { return record["type"] == "track_start"; });
+  const auto starts =
+      std::ranges::count_if(records, [](const Json& record) { return record["type"] == "track_start"; });
   EXPECT_GT(starts, 8 * rounds);
   EXPECT_TRUE(paired(records, starts));
   EXPECT_EQ(records.back()["width"], 480);
   if (!memory.empty()) {
     const auto [least, most] = std::ranges::minmax(memory);
-    std::cout << rounds << " rounds, " << starts << " tracks, " << records.size() << " records, " << least << " to " << most << " MB\n";
+    std::cout << rounds << " rounds, " << starts << " tracks, " << records.size() << " records, " << least
+              << " to " << most << " MB\n";
     EXPECT_LT(most - least, 2) << testing::PrintToString(memory);
   }
 }

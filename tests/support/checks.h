@@ -62,7 +62,8 @@ inline testing::AssertionResult paired(const std::vector<Json>& records, std::si
 /// Whether each line of a file follows docs/record.schema.json.
 inline testing::AssertionResult follows_schema(const std::string& path) {
   const Exit exit = execute({"/usr/bin/python3", source_root() / "tests/support/validate.py", path});
-  return exit.status == 0 && !contents(path).empty() ? testing::AssertionSuccess() : testing::AssertionFailure() << exit.err;
+  return exit.status == 0 && !contents(path).empty() ? testing::AssertionSuccess()
+                                                     : testing::AssertionFailure() << exit.err;
 }
 
 }  // namespace facekit::test

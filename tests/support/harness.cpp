@@ -1,7 +1,5 @@
 #include "support/harness.h"
 
-#include <map>
-
 #include "core/error.h"
 
 namespace facekit::test {
@@ -31,15 +29,13 @@ Buffer Still::frame(int index) const {
   return copy;
 }
 
-const Still& photograph(int width) {
+std::map<int, Still>& photographs() {
   static std::map<int, Still> stills;
-  const auto found = stills.find(width);
-  if (found != stills.end()) {
-    return found->second;
-  }
-  const Still& still = stills.emplace(width, solvay_video(width, 1)).first->second;
-  GST_MINI_OBJECT_FLAG_SET(still.buffer.get(), GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
-  return still;
+  return stills;
+}
+
+const Still& photograph(int width) {
+  return photographs().try_emplace(width, solvay_video(width, 1)).first->second;
 }
 
 Harness::Harness(const std::string& description, const std::string& caps)
@@ -81,12 +77,6 @@ const std::vector<Face>& faces_on(const Buffer& buffer) {
     throw Error("the buffer has no faces meta");
   }
   return findings->frame->faces;
-}
-
-std::string bytes_of(const Buffer& buffer) {
-  std::string bytes(gst_buffer_get_size(buffer.get()), '\0');
-  gst_buffer_extract(buffer.get(), 0, bytes.data(), bytes.size());
-  return bytes;
 }
 
 }  // namespace facekit::test

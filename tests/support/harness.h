@@ -2,6 +2,9 @@
 
 #include <gst/check/gstharness.h>
 
+#include <map>
+
+#include "base/bytes.h"
 #include "image/image.h"
 #include "meta/meta.h"
 #include "support/pipeline.h"
@@ -26,6 +29,8 @@ struct Still {
 
 /// The Solvay photograph in I420.
 const Still& photograph(int width = 1024);
+/// Those that were asked for so far, by width.
+std::map<int, Still>& photographs();
 
 /// A GstHarness around a launch line, with a bus.
 class Harness {
@@ -50,6 +55,6 @@ class Harness {
 
 /// The faces on a buffer; throws if nobody looked.
 const std::vector<Face>& faces_on(const Buffer& buffer);
-std::string bytes_of(const Buffer& buffer);
+inline std::string bytes_of(const Buffer& buffer) { return gst::bytes_in(buffer.get()); }
 
 }  // namespace facekit::test

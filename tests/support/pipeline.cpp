@@ -1,5 +1,6 @@
 #include "support/pipeline.h"
 
+#include "base/bytes.h"
 #include "core/error.h"
 
 namespace facekit::test {
@@ -23,10 +24,8 @@ Pipeline::Pipeline(const std::string& description) {
   pipeline_.reset(GST_ELEMENT(gst_object_ref_sink(made)));
   if (element("out") != nullptr) {
     watch("out", [this](GstBuffer* buffer) {
-      std::string bytes(gst_buffer_get_size(buffer), '\0');
-      gst_buffer_extract(buffer, 0, bytes.data(), bytes.size());
       const std::scoped_lock lock(mutex_);
-      text_ += bytes;
+      text_ += gst::bytes_in(buffer);
     });
   }
 }
