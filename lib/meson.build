@@ -2,6 +2,11 @@ lib_include = include_directories('.')
 json = dependency('nlohmann_json', include_type: 'system')
 highway = dependency('libhwy', version: '>= 1.0', include_type: 'system')
 onednn = cpp.find_library('dnnl', has_headers: 'oneapi/dnnl/dnnl.hpp')
+openmp = dependency('openmp', required: false)
+if not openmp.found()
+  # Meson 1.0 does not know the OpenMP of newer compilers.
+  openmp = cpp.find_library('gomp')
+endif
 eigen = dependency('eigen3', include_type: 'system')
 libsvm = cpp.find_library('svm')
 opencv = dependency('opencv4', 'opencv5', include_type: 'system')
@@ -25,7 +30,7 @@ kernels = static_library(
     'math/points.cpp',
   ),
   dependencies: highway,
-  override_options: 'unity=off',
+  override_options: ['unity=off', 'optimization=3'],
 )
 
 libfacekit = shared_library(
@@ -142,7 +147,7 @@ libfacekit = shared_library(
     '-DFACEKIT_CASCADES="@0@"'.format(opencv_data / 'haarcascades'),
     '-fno-semantic-interposition',
   ],
-  dependencies: [json, highway, onednn, eigen, libsvm, dependency('openmp'), dependency('libdeflate'), dependency('threads'), dependency('dl')],
+  dependencies: [json, highway, onednn, eigen, libsvm, openmp, dependency('libdeflate'), dependency('threads'), dependency('dl')],
   include_directories: lib_include,
   link_whole: kernels,
   soversion: meson.project_version(),

@@ -1,5 +1,6 @@
 """What the benchmarks share: running a pipeline on one core, and printing tables."""
 
+import functools
 import json
 import os
 import shlex
@@ -23,6 +24,7 @@ def output(*command, **options):
     return subprocess.check_output([str(part) for part in command], text=True, **options)
 
 
+@functools.cache
 def data():
     return Path(output(TOOLS / "unpack").strip())
 

@@ -28,17 +28,11 @@ double resident_megabytes() {
 
 /// Two seconds at 640x360, and then four at 480x270.
 std::string changing_stream(const Scratch& scratch) {
-  std::string stream;
-  for (const auto& [frames, width] : {std::pair(50, 640), {100, 480}}) {
-    const std::string clip = scratch / (std::to_string(width) + ".mp4");
-    Pipeline(panning_video(frames) + " ! videoscale ! video/x-raw,width=" + std::to_string(width) +
-             ",height=" + std::to_string(width * 9 / 16) +
-             " ! x264enc speed-preset=superfast key-int-max=25 ! mp4mux ! filesink location=" + clip)
-        .run();
-    stream += "filesrc location=" + clip +
-              " ! qtdemux ! h264parse ! video/x-h264,stream-format=byte-stream ! parts. ";
-  }
-  return stream + "concat name=parts ! rtph264pay config-interval=-1";
+  Pipeline(panning_video(50) + " ! parts. " + panning_video(100) +
+           " ! videoscale ! video/x-raw,width=480,height=270 ! parts. concat name=parts"
+           " ! x264enc speed-preset=superfast key-int-max=25 ! mpegtsmux ! filesink location=" + scratch / "clip.ts")
+      .run();
+  return "filesrc location=" + scratch / "clip.ts ! tsdemux ! h264parse ! rtph264pay config-interval=-1";
 }
 
 /// Connects to a new camera process, which stalls for 3 s after its change of size and is then killed.
