@@ -33,7 +33,7 @@ def _noise() -> Array:
 
 
 def degrade(patch: Array, rate: float, smallest: float) -> Array:
-    """Retones a patch. At about `rate` each, shrinks it (to `smallest` at most) or sharpens it, adds noise and compresses."""
+    """Retones a patch; at `rate` each, shrinks it (to `smallest` at most) or sharpens it, adds noise, compresses."""
     size = len(patch)
     patch = cv2.LUT(patch, random.choice(_tone_tables()))
     if random.random() < rate:

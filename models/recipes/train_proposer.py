@@ -1,6 +1,6 @@
 """Trains the detector's first network, which proposes faces 13 to 50 pixels high.
 
-The second round trains it beside a wider copy, for the `accurate` model, and shows hard tiles more than once.
+The second round trains it beside a wider copy, for the `accurate` model.
 """
 
 import math
@@ -23,8 +23,6 @@ SMALLEST, LARGEST = 13.0, 50.0
 TILE, TILES = 80, 3  # a canvas is a mosaic, so that few cells see the network's zero padding
 CELLS = TILE // CELL
 CANVASES = 12
-REPLAY_DELAY = 6000  # tiles that wait to be shown again
-MOST_SHOWINGS = 4
 
 
 @dataclass
@@ -32,7 +30,6 @@ class Tile:
     pixels: Array
     truth: Array  # each cell's true box, or zeros
     counted: Array  # which cells count as background
-    showings: int = 0
 
 
 def proposer(wide: bool = False) -> Network:
@@ -58,14 +55,11 @@ class Tiles:
     def __init__(self, scenes: list[datasets.Scene], empty: list[datasets.Scene], pasted: list[datasets.Scene]) -> None:
         self.anywhere = scenes + empty + empty
         self.pasted = pasted
-        self.waiting: list[Tile] = []
         self.faces = [(s, box) for s in scenes for box in s.boxes[~s.ignored] if box[3] >= 11]
-        weights = [min(box[3], 32) ** 1.5 / len(scene.boxes) ** 0.4 for scene, box in self.faces]
+        weights = [min(box[3], 32) ** 1.5 / len(scene.boxes) ** 0.3 for scene, box in self.faces]
         self.weights = np.cumsum(weights).tolist()
 
     def draw(self) -> Tile:
-        if len(self.waiting) > REPLAY_DELAY:
-            return self.waiting.pop(random.randrange(len(self.waiting)))
         kind = random.random()
         if kind < 0.27:
             scene = random.choice(self.anywhere)
@@ -82,22 +76,15 @@ class Tiles:
             side = TILE * box[3] / height
             reach = side / 2 - 0.4 * box[3]
             x, y = box[0] + random.uniform(-reach, reach), box[1] + random.uniform(-reach, reach)
-        angle = tilt() if random.random() < 0.6 else 0
+        angle = tilt() if random.random() < 0.3 else 0
         view = square(x, y, side, TILE, angle, random.random() < 0.5)
         centres = to_patch(scene.boxes[:, :2], view)
         sizes = tilted(scene.boxes[:, 2:], angle) * TILE / side
         near = (np.abs(centres - TILE / 2) < (TILE + sizes) / 2).all(1)
         pixels = scene.picture.cut(view, TILE)
-        if random.random() < 0.15:
+        if random.random() < 0.05:
             cover(pixels, 0.25)
         return Tile(degrade(pixels, 0.15, 0.5), *mark(np.hstack([centres, sizes])[near], scene.ignored[near]))
-
-    def replay(self, shown: list[Tile], hardness: torch.Tensor) -> None:
-        """Keeps the harder three quarters. Cutting a tile costs more than training on it."""
-        for index in hardness.argsort()[len(shown) // 4 :].tolist():
-            shown[index].showings += 1
-            if shown[index].showings < MOST_SHOWINGS:
-                self.waiting.append(shown[index])
 
 
 def mark(boxes: Array, ignored: Array) -> tuple[Array, Array]:
@@ -146,12 +133,11 @@ def losses(nets: list[Network], source: Tiles) -> Losses:
         focal = focal * (logits.sigmoid() - target).square() * counted
         result[f"score{index}"] = focal.sum() / positive.sum()
         result[f"box{index}"] = 0.7 * box_loss(boxes[positive], truth[positive]).mean()
-    source.replay(tiles, focal.detach().amax((1, 2)))
     return result
 
 
 def main() -> None:
-    args = arguments(__doc__, steps=26000)
+    args = arguments(__doc__, steps=30000)
     scenes, empty = datasets.wider(args.data), datasets.backgrounds(args.data)
     tiles = Tiles(scenes, empty, datasets.pasted_faces(args.data, scenes, empty, 15000))
     first = [proposer()]

@@ -83,7 +83,12 @@ def ages():
         found = [(row, face) for row, face in answered("fgnet/labels.csv") if face]
         for decade, pairs in grouped(found, lambda row, _: int(row["age"]) // 10):
             errors = [face["attributes"]["age"]["value"] - int(row["age"]) for row, face in pairs]
-            yield f"{decade * 10}-{decade * 10 + 9}", len(pairs), f"{mean(map(abs, errors)):.1f}", f"{mean(errors):+.1f}"
+            yield (
+                f"{decade * 10}-{decade * 10 + 9}",
+                len(pairs),
+                f"{mean(map(abs, errors)):.1f}",
+                f"{mean(errors):+.1f}",
+            )
 
     table("Age on FG-NET", ["True age", "Faces", "Mean error, years", "Bias"], rows())
 
@@ -116,19 +121,34 @@ def cameras():
             records = frames(labelled("fairface/dev.csv"), elements)
             (WORK / "condition.jsonl").write_text("\n".join(map(json.dumps, records)))
             result = score("attributes", data() / "fairface/dev.csv", WORK / "condition.jsonl")
-            happy = grouped(zip(labelled("fairface/dev.csv"), map(central, records), strict=True), lambda r, _: r["smile"])
-            hits = [mean((label(f, "expression") == "happiness") == (smile == "yes") for _, f in part) for smile, part in happy if smile]
+            happy = grouped(
+                zip(labelled("fairface/dev.csv"), map(central, records), strict=True), lambda r, _: r["smile"]
+            )
+            hits = [
+                mean((label(f, "expression") == "happiness") == (smile == "yes") for _, f in part)
+                for smile, part in happy
+                if smile
+            ]
             figures = [result["found"], result["gender"]["accuracy"], result["age"]["group_accuracy"]]
             figures += [*(result[binary]["balanced"] for binary in BINARY), 100 * mean(hits)]
             yield name, *(f"{figure:.1f}" for figure in figures)
 
-    table("FairFace under camera conditions, %", ["", "Found", "Gender", "Age group", *map(str.title, BINARY), "Happiness"], rows())
+    table(
+        "FairFace under camera conditions, %",
+        ["", "Found", "Gender", "Age group", *map(str.title, BINARY), "Happiness"],
+        rows(),
+    )
 
 
 def evenness():
     faces = answered("fairface/dev.csv")
-    small = filtered(labelled("fairface/dev.csv"), "videocrop left=72 right=72 top=72 bottom=72 ! video/x-raw,format=GRAY8")
-    light = {row["file"]: mean(path.read_bytes()[-6400:]) for (row, _), path in zip(faces, sorted(small.iterdir()), strict=True)}
+    small = filtered(
+        labelled("fairface/dev.csv"), "videocrop left=72 right=72 top=72 bottom=72 ! video/x-raw,format=GRAY8"
+    )
+    light = {
+        row["file"]: mean(path.read_bytes()[-6400:])
+        for (row, _), path in zip(faces, sorted(small.iterdir()), strict=True)
+    }
     fifths = {file: 5 * rank // len(light) for rank, file in enumerate(sorted(light, key=light.get))}
 
     def rows(key, title):
@@ -141,7 +161,11 @@ def evenness():
 
     by_age = rows(lambda row, _: int(re.match(r"\d+", row["age"])[0]), lambda part: part[0][0]["age"])
     table("Gender by age, %", ["Age", "Female", "Male"], by_age)
-    table("Gender by the face's brightness, %", ["Grey level", "Female", "Male"], rows(lambda row, _: fifths[row["file"]], levels))
+    table(
+        "Gender by the face's brightness, %",
+        ["Grey level", "Female", "Male"],
+        rows(lambda row, _: fifths[row["file"]], levels),
+    )
 
 
 def quality():

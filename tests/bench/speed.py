@@ -59,7 +59,9 @@ def scan():
             )
 
     table(
-        "A full scan of 640×360", ["Frames from", "Faces", "ms", "YuNet_n, ms", "Faster by", "AVX2 alone, ms", "`accurate`, faster by"], rows()
+        "A full scan of 640×360",
+        ["Frames from", "Faces", "ms", "YuNet_n, ms", "Faster by", "AVX2 alone, ms", "`accurate`, faster by"],
+        rows(),
     )
 
 
