@@ -15,7 +15,7 @@ constexpr float kSizeError = 2;  ///< px; a face that measures this much too sma
 /// Weak proposals are many and each costs a look, while few of them end above a high `min_score`.
 /// What a partial scan misses, the next one or a sweep finds.
 float proposal_gate(const Search& search) {
-  const float highest = search.where != nullptr ? 0.35F : 0.3F;
+  const float highest = search.where != nullptr ? 0.35F : 0.33F;
   return search.thorough ? 0.18F : std::min(highest, 0.25F + 0.4F * search.min_score);
 }
 

@@ -15,7 +15,7 @@ from train_landmarks import landmarker
 from train_proposer import TILES, Tiles, mosaic, proposer
 from train_refiner import SIZE, SPAN, UNIT, faces_of, mistakes, propose, refiner, sample
 
-PYRAMIDS = {"detector": (1.0, 2.5), "accurate": (1.35, 2.0)}  # enlargement and level step
+PYRAMIDS = {"detector": (1.0, 2.5), "accurate": (1.15, 2.2)}  # enlargement and level step
 GATE = 0.22
 
 
@@ -31,8 +31,8 @@ def judged(proposing: Network, refining: Network, scene: datasets.Scene, enlarge
     boxes[:, :2] += rough[:, :2]
     best, nearest = overlap(boxes[:, None], torch.from_numpy(scene.boxes).float()[None]).max(1)
     outscored = ((overlap(boxes[:, None], boxes[None]) > 0.35) & (scores[:, None] < scores[None])).any(1)
-    doubtful = (best > 0.2) & ((best < 0.4) | torch.from_numpy(scene.ignored)[nearest])
-    rows = torch.stack([outputs[:, 0], scores.logit(), torch.ones(len(boxes)), (best >= 0.4).float()], 1)
+    doubtful = (best > 0.2) & torch.from_numpy(scene.ignored)[nearest]
+    rows = torch.stack([outputs[:, 0], scores.logit(), torch.ones(len(boxes)), (best >= 0.5).float()], 1)
     return rows[~outscored & ~doubtful & (boxes[:, 3] >= 14)]
 
 

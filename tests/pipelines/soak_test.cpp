@@ -1,5 +1,6 @@
 // The elements stay up while their camera changes its resolution, stalls and drops, round after round.
 #include <gst/base/gstbasesink.h>
+#include <malloc.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -20,17 +21,22 @@ using Clock = std::chrono::steady_clock;
 
 constexpr auto kWarmUp = 5min;
 
+/// The process's own pages. The kernel drops and reloads those of files as it likes, and the allocator keeps
+/// free ones.
 double resident_megabytes() {
-  double pages = 0;
-  std::ifstream("/proc/self/statm") >> pages >> pages;
-  return pages * static_cast<double>(getpagesize()) / 1e6;
+  malloc_trim(0);
+  double resident = 0;
+  double of_files = 0;
+  std::ifstream("/proc/self/statm") >> resident >> resident >> of_files;
+  return (resident - of_files) * getpagesize() / 1e6;
 }
 
 /// Two seconds at 640x360, and then four at 480x270.
 std::string changing_stream(const Scratch& scratch) {
   Pipeline(panning_video(50) + " ! parts. " + panning_video(100) +
            " ! videoscale ! video/x-raw,width=480,height=270 ! parts. concat name=parts"
-           " ! x264enc speed-preset=superfast key-int-max=25 ! mpegtsmux ! filesink location=" + scratch / "clip.ts")
+           " ! x264enc speed-preset=superfast key-int-max=25 ! mpegtsmux ! filesink location=" +
+           scratch / "clip.ts")
       .run();
   return "filesrc location=" + scratch / "clip.ts ! tsdemux ! h264parse ! rtph264pay config-interval=-1";
 }
@@ -91,7 +97,8 @@ TEST(Soak, ACameraThatDropsStallsAndChangesSizeLosesNoTrackAndNoMemory) {
     const auto [least, most] = std::ranges::minmax(memory);
     std::cout << rounds << " rounds, " << starts << " tracks, " << records.size() << " records, " << least
               << " to " << most << " MB\n";
-    EXPECT_LT(most - least, 2) << testing::PrintToString(memory);
+    std::ranges::copy(memory, std::ostream_iterator<double>(std::cout, "\n"));
+    EXPECT_LT(most - least, 2);
   }
 }
 

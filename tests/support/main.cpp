@@ -3,11 +3,32 @@
 
 #include "support/harness.h"
 
-int main(int argc, char** argv) {
-  testing::InitGoogleTest(&argc, argv);
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+// GLib drops its first table of quarks on purpose when it outgrows it. This keeps that one in reach.
+extern "C" void __sanitizer_malloc_hook(const volatile void* block, std::size_t size) {
+  static const volatile void* volatile quarks = nullptr;
+  quarks = quarks == nullptr && size == 2048 * sizeof(char*) ? block : quarks;
+}
+#endif
+
+namespace {
+
+void start_gstreamer() {
+#ifdef __SANITIZE_ADDRESS__
+  const __lsan::ScopedDisabler its_own;
+#endif
   g_setenv("GST_TRACERS", "leaks", TRUE);
   gst_init(nullptr, nullptr);
   g_unsetenv("GST_TRACERS");
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  testing::InitGoogleTest(&argc, argv);
+  start_gstreamer();
   const int status = RUN_ALL_TESTS();
 
   facekit::test::photographs().clear();
