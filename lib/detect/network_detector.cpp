@@ -15,7 +15,7 @@ constexpr float kSizeError = 2;  ///< px; a face that measures this much too sma
 /// Weak proposals are many and each costs a look, while few of them end above a high `min_score`.
 /// What a partial scan misses, the next one or a sweep finds.
 float proposal_gate(const Search& search) {
-  const float highest = search.where != nullptr ? 0.35F : 0.33F;
+  const float highest = search.where != nullptr ? 0.35F : 0.3F;
   return search.thorough ? 0.18F : std::min(highest, 0.25F + 0.4F * search.min_score);
 }
 
@@ -102,7 +102,12 @@ std::vector<Detection> NetworkDetector::judge(const ImageView& image, const std:
 }
 
 Detection NetworkDetector::follow(const ImageView& image, const Box& expected) {
-  return model_->with_proposal(judge(image, {expected})[0], kUsualProposal);
+  Detection face = judge(image, {expected})[0];
+  // A face at the patch's edge gets a middling score, and pulls the box only part of the way.
+  if (face.score > 0.15F && face.score < 0.8F && overlap(face.box, expected) < 0.8F) {
+    face = std::ranges::max(face, judge(image, {face.box})[0], {}, &Detection::score);
+  }
+  return model_->with_proposal(face, kUsualProposal);
 }
 
 // Of proposals that overlap, the best is judged first, and the next only if that one is in doubt.

@@ -12,7 +12,7 @@ from torch import nn
 from torch.nn import functional
 
 LARGEST_WEIGHT = 63
-CLIPPED_SHARE = 2e-5
+CLIPPED_SHARE = 3e-7
 DAMPING = 0.03
 
 Node = dict[str, Any]

@@ -25,10 +25,11 @@ cv::Mat degraded(const cv::Mat& picture, float phase, std::mt19937& random) {
   const float scale = (0.62F + 0.33F * std::sin(phase)) * kSide / static_cast<float>(picture.cols) * 0.75F;
   cv::Mat frame;
   cv::resize(picture, frame, {}, scale, scale, cv::INTER_AREA);
-  const cv::Point2f centre(static_cast<float>(frame.cols) / 2, static_cast<float>(frame.rows) / 2);
-  cv::Mat map = cv::getRotationMatrix2D(centre, between(-6, 6), 1);
-  map.at<double>(0, 2) += kSide / 2.0 - centre.x + between(-2, 2);
-  map.at<double>(1, 2) += kSide / 2.0 - centre.y + between(-2, 2);
+  const float angle = between(-0.1F, 0.1F);
+  Affine turn{{std::cos(angle), std::sin(angle)}, {-std::sin(angle), std::cos(angle)}};
+  turn.origin = Box::of({kSide, kSide}).centre() + Point{between(-2, 2), between(-2, 2)} -
+                turn(Box::of({frame.cols, frame.rows}).centre());
+  const cv::Matx23f map(turn.across.x, turn.down.x, turn.origin.x, turn.across.y, turn.down.y, turn.origin.y);
   cv::warpAffine(frame.clone(), frame, map, {kSide, kSide}, cv::INTER_LINEAR, cv::BORDER_REPLICATE);
   cv::GaussianBlur(frame, frame, {}, between(0.1F, 1.5F));
   std::vector<std::uint8_t> jpeg;

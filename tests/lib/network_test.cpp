@@ -86,6 +86,7 @@ TEST(Network, ShippedOnesMatchAFloatReference) {
   const std::vector<std::pair<Node, Size>> cases{
       {read_model("detector")["proposer"], {112, 80}},
       {read_model("detector")["refiner"], {48, 48}},
+      {read_model("accurate")["refiner"], {48, 48}},
       {read_model("landmarks")["network"], {48, 48}},
       {read_model("default")["descriptors"].items()[0]["network"], {64, 64}}};
   for (const auto& [node, size] : cases) {
@@ -94,7 +95,7 @@ TEST(Network, ShippedOnesMatchAFloatReference) {
     Runner runner(network, size);
     const auto outputs = runner.run(image);
     EXPECT_LT(relative_error(outputs, reference(network, image, true)), 0.005);
-    EXPECT_LT(relative_error(outputs, reference(network, image, false)), 0.08);
+    EXPECT_LT(relative_error(outputs, reference(network, image, false)), 0.08) << network.channels();
   }
 }
 

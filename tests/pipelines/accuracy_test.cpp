@@ -30,17 +30,24 @@ class Accuracy : public testing::Test {
 };
 
 TEST_F(Accuracy, Wider) {
-  EXPECT_GE(score("detect", "wider/dev.jsonl", {"--min-size", "16", "--threshold", "0.05"})["ap"], 87);
+  EXPECT_GE(score("detect", "wider/dev.jsonl", {"--min-size", "16", "--threshold", "0.05"})["ap"], 89);
+  EXPECT_GE(score("detect", "wider/dev.jsonl",
+                  {"--min-size", "16", "--threshold", "0.05", "--detector", "accurate"})["ap"],
+            90.5);
 }
 
 TEST_F(Accuracy, Landmarks) {
-  EXPECT_LE(score("landmarks", "mtfl/dev.jsonl")["median_error_of_eye_distance"], 8);
+  EXPECT_LE(score("landmarks", "mtfl/dev.jsonl")["median_error_of_eye_distance"], 7.4);
 }
 
 TEST_F(Accuracy, FairFace) {
   const Json result = score("attributes", "fairface/dev.csv");
   EXPECT_GE(result["gender"]["accuracy"], 89);
-  EXPECT_GE(result["age"]["group_accuracy"], 58);
+  EXPECT_GE(result["age"]["group_accuracy"], 61);
+  EXPECT_GE(result["smile"]["balanced"], 90);
+  EXPECT_GE(result["beard"]["balanced"], 86);
+  EXPECT_GE(result["moustache"]["balanced"], 86);
+  EXPECT_GE(result["glasses"]["balanced"], 97);
 }
 
 TEST_F(Accuracy, Classic) {
@@ -63,7 +70,7 @@ TEST_F(Accuracy, TheVerifierAndMctImproveOnHaar) {
 }
 
 TEST_F(Accuracy, FerPlus) {
-  EXPECT_GE(score("attributes", "ferplus/dev.csv", {"--cropped"})["expression"]["accuracy"], 80);
+  EXPECT_GE(score("attributes", "ferplus/dev.csv", {"--cropped"})["expression"]["accuracy"], 83.5);
 }
 
 TEST_F(Accuracy, DavidIsFollowedThroughChangingLight) {

@@ -35,7 +35,7 @@ class Stock : public testing::Test {
     return run("gst-launch-1.0 -m --gst-plugin-load=" + stock_plugin() + " " + pipeline);
   }
   std::string stock_plugin() const {
-    return std::string(trimmed(execute({"find", build_root() / "stock", "-name", "libgstopencv.so"}).out));
+    return std::string(trimmed(execute({"find", build_root() / "stock/", "-name", "libgstopencv.so"}).out));
   }
 
   std::vector<std::string> messages(const std::string& pipeline) const {

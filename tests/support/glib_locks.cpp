@@ -1,4 +1,5 @@
-// GLib locks with futexes, which ThreadSanitizer cannot see. These stand in front of its functions and tell it.
+// GLib locks with futexes, which ThreadSanitizer cannot see. These stand in front of its functions and tell
+// it.
 #ifdef __SANITIZE_THREAD__
 
 #include <dlfcn.h>

@@ -6,10 +6,13 @@
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>
 
-// GLib drops its first table of quarks on purpose when it outgrows it. This keeps that one in reach.
+// GLib drops its table of quarks on purpose whenever it outgrows it. This keeps the first few in reach.
 extern "C" void __sanitizer_malloc_hook(const volatile void* block, std::size_t size) {
-  static const volatile void* volatile quarks = nullptr;
-  quarks = quarks == nullptr && size == 2048 * sizeof(char*) ? block : quarks;
+  constexpr std::size_t kStep = 2048 * sizeof(char*);
+  static const volatile void* volatile tables[4];
+  if (size % kStep == 0 && size / kStep < 4) {
+    tables[size / kStep] = tables[size / kStep] != nullptr ? tables[size / kStep] : block;
+  }
 }
 #endif
 
