@@ -105,7 +105,8 @@ Detection NetworkDetector::follow(const ImageView& image, const Box& expected) {
   Detection face = judge(image, {expected})[0];
   // A face at the patch's edge gets a middling score, and pulls the box only part of the way.
   if (face.score > 0.15F && face.score < 0.8F && overlap(face.box, expected) < 0.8F) {
-    face = std::ranges::max(face, judge(image, {face.box})[0], {}, &Detection::score);
+    const Detection nearer = judge(image, {face.box})[0];
+    face = nearer.score > 0.9F ? nearer : face;
   }
   return model_->with_proposal(face, kUsualProposal);
 }

@@ -17,6 +17,7 @@ from train_refiner import SIZE, SPAN, UNIT, faces_of, mistakes, propose, refiner
 
 PYRAMIDS = {"detector": (1.0, 2.5), "accurate": (1.15, 2.2)}  # enlargement and level step
 GATE = 0.22
+CAMERA_PRIOR = -0.3  # in logits: a camera sees fewer faces than WIDER's photographers did, and a false one many times
 
 
 @torch.no_grad()
@@ -54,11 +55,12 @@ def main() -> None:
     tiles = Tiles(scenes, [], datasets.pasted_faces(args.data, scenes, scenes, 300))
     canvases = mosaic([tiles.draw() for _ in range(96 * TILES**2)])
     candidates = faces_of(scenes, load(landmarker(), args.work / "landmarks.pt"))
-    candidates += mistakes(load(proposer(), args.work / "proposer.pt"), scenes, [1.0])
+    candidates += mistakes(load(proposer(), args.work / "proposer-1.pt"), scenes, [1.0])
     patches = pack([sample(candidate)[0] for candidate, _ in random.choices(candidates, k=4000)])
-    for index, (name, (enlargement, level_step)) in enumerate(PYRAMIDS.items()):
-        proposing = load(proposer(wide=index > 0), args.work / "proposer.pt", index)
-        refining = load(refiner(wide=index > 0), args.work / "refiner.pt", index)
+    for name, (enlargement, level_step) in PYRAMIDS.items():
+        wide = name == "accurate"
+        proposing = load(proposer(wide), args.work / ("proposer.pt" if wide else "proposer-1.pt"))
+        refining = load(refiner(wide), args.work / ("refiner.pt" if wide else "refiner-1.pt"))
         rows = torch.cat([judged(proposing, refining, scene, enlargement) for scene in held])
         model = {
             "kind": "detector",
@@ -68,7 +70,7 @@ def main() -> None:
             },
             "enlargement": enlargement,
             "level_step": level_step,
-            "score": logistic_fit(rows).numpy(),
+            "score": (logistic_fit(rows) + torch.tensor([0, 0, CAMERA_PRIOR])).numpy(),
             "proposer": quantise(proposing, canvases),
             "refiner": quantise(refining, patches),
         }

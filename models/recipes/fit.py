@@ -52,9 +52,9 @@ def _orthogonalised(update: torch.Tensor) -> torch.Tensor:
     return x.float().view(update.permute(0, 2, 3, 1).shape).permute(0, 3, 1, 2)
 
 
-def load(net: Network, checkpoint: Path, index: int = 0) -> Network:
+def load(net: Network, checkpoint: Path) -> Network:
     """Takes a checkpoint's weights. A wider `net` starts with them in its first channels, and with the rest quiet."""
-    saved = torch.load(checkpoint)["nets"][index]
+    saved = torch.load(checkpoint)["net"]
     for name, tensor in net.state_dict().items():
         known = tuple(slice(size) for size in saved[name].shape)
         if tensor.dim() == 4:
@@ -63,20 +63,18 @@ def load(net: Network, checkpoint: Path, index: int = 0) -> Network:
     return net.eval()
 
 
-def fit(nets: list[Network], loss_of_batch: Callable[[], Losses], steps: int, checkpoint: Path) -> None:
+def fit(net: Network, loss_of_batch: Callable[[], Losses], steps: int, checkpoint: Path) -> None:
     """Minimises the sum of the named losses, carrying on from `checkpoint` if it exists."""
-    kernels = [kernel for net in nets for kernel in net.convs.parameters()]
-    others = [values for net in nets for values in (*net.norms.parameters(), *net.head.parameters())]
+    kernels, others = list(net.convs.parameters()), [*net.norms.parameters(), *net.head.parameters()]
     velocities = [torch.zeros_like(kernel) for kernel in kernels]
     adam = torch.optim.AdamW(others, betas=(0.9, 0.99), weight_decay=0.01)
     done = 0
     if checkpoint.exists():
         state = torch.load(checkpoint)
-        for index, net in enumerate(nets):
-            load(net, checkpoint, index)
+        net.load_state_dict(state["net"])
         adam.load_state_dict(state["adam"])
         velocities, done = state["velocities"], state["step"]
-    together = torch.nn.ModuleList(nets).train()
+    net.train()
     for first in range(done, steps, CHECKPOINT_STEPS):
         seed(first)
         started, last = time.monotonic(), min(first + CHECKPOINT_STEPS, steps)
@@ -84,7 +82,7 @@ def fit(nets: list[Network], loss_of_batch: Callable[[], Losses], steps: int, ch
         for step in range(first, last):
             pace = min((step + 1) / 100, 1 - step / steps)
             losses = loss_of_batch()
-            together.zero_grad()
+            net.zero_grad()
             torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
             adam.param_groups[0]["lr"] = ADAM_RATE * pace
             adam.step()
@@ -97,9 +95,10 @@ def fit(nets: list[Network], loss_of_batch: Callable[[], Losses], steps: int, ch
             for name, loss in losses.items():
                 means[name] = means.get(name, 0) + loss.item() / (last - first)
         partial = checkpoint.with_suffix(".part")
-        weights = [net.state_dict() for net in nets]
-        torch.save({"nets": weights, "adam": adam.state_dict(), "velocities": velocities, "step": last}, partial)
+        torch.save(
+            {"net": net.state_dict(), "adam": adam.state_dict(), "velocities": velocities, "step": last}, partial
+        )
         partial.replace(checkpoint)
         report = " ".join(f"{name} {value:.4f}" for name, value in means.items())
         print(f"step {last}/{steps} {report} ({time.monotonic() - started:.0f} s)", flush=True)
-    together.eval()
+    net.eval()

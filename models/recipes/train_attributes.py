@@ -166,9 +166,9 @@ def main() -> None:
     fairface, ferplus = examples(args.data, args.work, "fairface"), examples(args.data, args.work, "ferplus")
     drawn, others = evened(fairface), unlabelled(args.data, args.work)
     net = embedder()
-    fit([net], lambda: losses(net, *batch(drawn, ferplus)), 28000, args.work / "attributes-1.pt")
+    fit(net, lambda: losses(net, *batch(drawn, ferplus)), 28000, args.work / "attributes-1.pt")
     fill_in(net, fairface + ferplus + others)
-    fit([net], lambda: losses(net, *blend(*batch(drawn, ferplus, others))), args.steps, args.work / "attributes.pt")
+    fit(net, lambda: losses(net, *blend(*batch(drawn, ferplus, others))), args.steps, args.work / "attributes.pt")
 
 
 if __name__ == "__main__":

@@ -79,9 +79,9 @@ def main() -> None:
                 coarse += [(scene.picture, landmarks)] * 2
     precise = datasets.mtfl(args.data)
     net = landmarker()
-    fit([net], lambda: losses(net, precise, coarse), 14000, args.work / "landmarks-1.pt")
+    fit(net, lambda: losses(net, precise, coarse), 14000, args.work / "landmarks-1.pt")
     coarse = relabel(net, coarse)
-    fit([net], lambda: losses(net, precise, coarse), args.steps, args.work / "landmarks.pt")
+    fit(net, lambda: losses(net, precise, coarse), args.steps, args.work / "landmarks.pt")
 
 
 if __name__ == "__main__":

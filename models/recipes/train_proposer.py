@@ -1,6 +1,6 @@
 """Trains the detector's first network, which proposes faces 13 to 50 pixels high.
 
-The second round trains it beside a wider copy, for the `accurate` model.
+The second round trains a wider copy, for the `accurate` model.
 """
 
 import math
@@ -115,7 +115,7 @@ def by_tile(values: torch.Tensor) -> torch.Tensor:
     return grid.transpose(2, 3).flatten(0, 2)
 
 
-def losses(nets: list[Network], source: Tiles) -> Losses:
+def losses(net: Network, source: Tiles) -> Losses:
     """Quality focal loss (Li et al. 2020) on the scores, and overlap on the boxes."""
     tiles = [source.draw() for _ in range(CANVASES * TILES**2)]
     blocks = mosaic(tiles)
@@ -124,26 +124,22 @@ def losses(nets: list[Network], source: Tiles) -> Losses:
     truth[..., :2] += corners[:, None, None]
     positive = truth[..., 3] > 0
     counted = torch.from_numpy(np.stack([tile.counted for tile in tiles])) | positive
-    result = {}
-    for index, net in enumerate(nets):
-        logits, boxes = map(by_tile, cells(net(blocks)))
-        target = torch.zeros_like(logits)
-        target[positive] = overlap(boxes[positive].detach(), truth[positive]).sqrt()
-        focal = functional.binary_cross_entropy_with_logits(logits, target, reduction="none")
-        focal = focal * (logits.sigmoid() - target).square() * counted
-        result[f"score{index}"] = focal.sum() / positive.sum()
-        result[f"box{index}"] = 0.7 * box_loss(boxes[positive], truth[positive]).mean()
-    return result
+    logits, boxes = map(by_tile, cells(net(blocks)))
+    target = torch.zeros_like(logits)
+    target[positive] = overlap(boxes[positive].detach(), truth[positive]).sqrt()
+    focal = functional.binary_cross_entropy_with_logits(logits, target, reduction="none")
+    focal = focal * (logits.sigmoid() - target).square() * counted
+    return {"score": focal.sum() / positive.sum(), "box": 0.7 * box_loss(boxes[positive], truth[positive]).mean()}
 
 
 def main() -> None:
     args = arguments(__doc__, steps=30000)
     scenes, empty = datasets.wider(args.data), datasets.backgrounds(args.data)
     tiles = Tiles(scenes, empty, datasets.pasted_faces(args.data, scenes, empty, 15000))
-    first = [proposer()]
-    fit(first, lambda: losses(first, tiles), 52000, args.work / "proposer-1.pt")
-    both = [load(proposer(wide), args.work / "proposer-1.pt") for wide in (False, True)]
-    fit(both, lambda: losses(both, tiles), args.steps, args.work / "proposer.pt")
+    net = proposer()
+    fit(net, lambda: losses(net, tiles), 52000, args.work / "proposer-1.pt")
+    wide = load(proposer(wide=True), args.work / "proposer-1.pt")
+    fit(wide, lambda: losses(wide, tiles), args.steps, args.work / "proposer.pt")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Trains the detector's second network, which judges one candidate and gives its box and landmarks.
 
-It learns from the first network's mistakes, so run train_proposer.py before it. The second round trains it beside
-a wider copy, for the `accurate` model, whose scores it also learns from.
+It learns from the first network's mistakes, so run train_proposer.py before it. The second round trains a wider
+copy, for the `accurate` model, and draws hard faces more often.
 """
 
 import math
@@ -127,44 +127,41 @@ class Pool:
         self.hardness[self.drawn] = 0.4 * self.hardness[self.drawn] + 0.6 * hardness.numpy()
 
 
-def losses(nets: list[Network], faces: Pool, pasted: Pool, false: Pool) -> Losses:
+def losses(net: Network, faces: Pool, pasted: Pool, false: Pool, hard_faces: bool = False) -> Losses:
     drawn = faces.draw(POSITIVES - PASTED) + pasted.draw(PASTED) + false.draw(NEGATIVES)
     patches, targets = zip(*map(sample, drawn), strict=True)
     blocks, truth = pack(list(patches)), torch.from_numpy(np.stack(targets))[:POSITIVES]
-    outputs = [net(blocks).flatten(1) for net in nets]
-    scores = outputs[-1][:, 0].detach().sigmoid()
-    known = ~truth[:, 4].isnan()
-    result = {}
-    for index, output in enumerate(outputs):
-        boxes = decode(output[:POSITIVES, 1:5], torch.tensor(SIZE / 2), UNIT)
-        overlaps = overlap(boxes.detach(), truth[:, :4])
-        # The score is the chance that the box as refined is a face.
-        wanted = functional.pad(((overlaps - 0.25) / 0.35).clamp(0, 1), (0, NEGATIVES))
-        wanted = wanted if output is outputs[-1] else wanted.lerp(scores, 0.3)
-        misses = (output[:POSITIVES, 5:] * UNIT + SIZE / 2 - truth[:, 4:].nan_to_num())[known]
-        result[f"score{index}"] = functional.binary_cross_entropy_with_logits(output[:, 0], wanted)
-        result[f"box{index}"] = 1.2 * box_loss(boxes, truth[:, :4]).mean()
-        result[f"landmarks{index}"] = 1.2 * misses.abs().mean() / UNIT
-    hardness = (1 - scores[:POSITIVES] * overlaps).clamp(0.15, 0.6)
-    faces.rate(hardness[:-PASTED])
-    pasted.rate(hardness[-PASTED:])
+    output = net(blocks).flatten(1)
+    boxes = decode(output[:POSITIVES, 1:5], torch.tensor(SIZE / 2), UNIT)
+    scores, overlaps = output[:, 0].detach().sigmoid(), overlap(boxes.detach(), truth[:, :4])
+    # The score is the chance that the box as refined is a face.
+    wanted = functional.pad(((overlaps - 0.25) / 0.35).clamp(0, 1), (0, NEGATIVES))
+    misses = (output[:POSITIVES, 5:] * UNIT + SIZE / 2 - truth[:, 4:].nan_to_num())[~truth[:, 4].isnan()]
     false.rate(scores[POSITIVES:].clamp(0.01, 0.4))
-    return result
+    if hard_faces:
+        hardness = (1 - scores[:POSITIVES] * overlaps).clamp(0.15, 0.6)
+        faces.rate(hardness[:-PASTED])
+        pasted.rate(hardness[-PASTED:])
+    return {
+        "score": functional.binary_cross_entropy_with_logits(output[:, 0], wanted),
+        "box": 1.2 * box_loss(boxes, truth[:, :4]).mean(),
+        "landmarks": 1.2 * misses.abs().mean() / UNIT,
+    }
 
 
 def main() -> None:
     args = arguments(__doc__, steps=20000)
-    proposing, marker = load(proposer(), args.work / "proposer.pt"), load(landmarker(), args.work / "landmarks.pt")
+    proposing, marker = load(proposer(), args.work / "proposer-1.pt"), load(landmarker(), args.work / "landmarks.pt")
     scenes, empty = datasets.wider(args.data), datasets.backgrounds(args.data)
     pasted = datasets.pasted_faces(args.data, scenes, empty, 25000)
     false = mistakes(proposing, scenes, [1.1, 0.7]) + mistakes(proposing, empty, [1.7, 1.1, 0.7])
     false += mistakes(proposing, pasted[:3000], [1.0, 2.0])  # parts of large faces
     print(f"{len(false)} false alarms", flush=True)
     pools = Pool(faces_of(scenes, marker), 0.3), Pool(faces_of(pasted, marker), 0.3), Pool(false, 0.15)
-    first = [refiner()]
-    fit(first, lambda: losses(first, *pools), 36000, args.work / "refiner-1.pt")
-    both = [load(refiner(wide), args.work / "refiner-1.pt") for wide in (False, True)]
-    fit(both, lambda: losses(both, *pools), args.steps, args.work / "refiner.pt")
+    net = refiner()
+    fit(net, lambda: losses(net, *pools), 36000, args.work / "refiner-1.pt")
+    wide = load(refiner(wide=True), args.work / "refiner-1.pt")
+    fit(wide, lambda: losses(wide, *pools, hard_faces=True), args.steps, args.work / "refiner.pt")
 
 
 if __name__ == "__main__":

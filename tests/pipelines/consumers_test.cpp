@@ -8,7 +8,8 @@ namespace {
 
 TEST(Examples, PythonReadsTheFaces) {
   const Exit exit =
-      execute({"/usr/bin/python3", source_root() / "examples/ages.py", "file://" + solvay(1024)});
+      execute({"sh", "-c", R"sh("$(pkg-config --variable=prefix gstreamer-1.0)/bin/python3" "$0" "$1")sh",
+               source_root() / "examples/ages.py", "file://" + solvay(1024)});
   EXPECT_EQ(exit.status, 0) << exit.err;
   EXPECT_THAT(split(exit.out, "\n"), testing::AllOf(testing::SizeIs(kSolvayFaces),
                                                     testing::Contains(testing::EndsWith("looks 50+"))));

@@ -33,7 +33,8 @@ TEST(Installation, RunsTheMainJobWithItsOwnModels) {
 TEST(Installation, TheCExampleBuildsAndRuns) {
   const Exit exit = installed(R"sh(
       ln -s 'my prefix' prefix
-      sed -i 's|^prefix=.*|prefix=prefix|' "$(find prefix/ -name gstreamer-facekit-1.0.pc)"
+      export PKG_CONFIG_PATH=$(find "$PWD/prefix/" -name pkgconfig)
+      sed -i "s|^prefix=.*|prefix=$PWD/prefix|" "$PKG_CONFIG_PATH/gstreamer-facekit-1.0.pc"
       cc -std=c11 -Wall -Wextra -Werror "$2" -o ages $(pkg-config --cflags --libs gstreamer-facekit-1.0)
       ./ages file://)sh" + solvay(1024),
                               source_root() / "examples/ages.c");
