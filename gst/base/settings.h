@@ -35,8 +35,7 @@ class Settings {
 constexpr auto kStartSetting = static_cast<GParamFlags>(G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
 
 /// It may change while playing, and takes effect at the next frame.
-constexpr auto kSetting =
-    static_cast<GParamFlags>(kStartSetting | static_cast<int>(GST_PARAM_MUTABLE_PLAYING));
+constexpr auto kSetting = static_cast<GParamFlags>(kStartSetting | GST_PARAM_MUTABLE_PLAYING);
 
 /// It cannot be read back, so no dump of the pipeline shows it.
 constexpr auto kSecret = static_cast<GParamFlags>(kSetting & ~G_PARAM_READABLE);

@@ -10,12 +10,12 @@ namespace {
 
 TEST(GstAnalytics, HasEachFaceWithItsTrackAndAttributes) {
 #ifdef FACEKIT_HAS_ANALYTICS
-  const Still still(solvay_video(1024, 1) + kChain);
-  GstAnalyticsRelationMeta* meta = gst_buffer_get_analytics_relation_meta(still.buffer.get());
+  const Buffer out = Harness(std::string("identity") + kChain, photograph().caps).push(photograph().frame());
+  GstAnalyticsRelationMeta* meta = gst_buffer_get_analytics_relation_meta(out.get());
   ASSERT_NE(meta, nullptr);
   gpointer position = nullptr;
   GstAnalyticsODMtd object;
-  for (const Face& face : faces_on(still.buffer)) {
+  for (const Face& face : faces_on(out)) {
     ASSERT_TRUE(
         gst_analytics_relation_meta_iterate(meta, &position, gst_analytics_od_mtd_get_mtd_type(), &object));
     std::array<gint, 4> box{};

@@ -71,15 +71,10 @@ std::string default_of(GParamSpec* spec) {
 std::string section(const std::string& name) {
   const gst::Owned<GstElement> element(
       GST_ELEMENT(gst_object_ref_sink(gst_element_factory_make(name.c_str(), nullptr))));
-  guint count = 0;
-  const gst::Owned<GParamSpec*, g_free> specs(
-      g_object_class_list_properties(G_OBJECT_GET_CLASS(element.get()), &count));
   std::string rows;
-  for (GParamSpec* spec : std::span(specs.get(), count)) {
-    if (spec->owner_type == G_OBJECT_TYPE(element.get())) {
-      rows += std::string("| `") + spec->name + "` | " + values_of(spec) + " | " + default_of(spec) + " | " +
-              g_param_spec_get_blurb(spec) + " |\n";
-    }
+  for (GParamSpec* spec : own_properties(element.get())) {
+    rows += std::string("| `") + spec->name + "` | " + values_of(spec) + " | " + default_of(spec) + " | " +
+            g_param_spec_get_blurb(spec) + " |\n";
   }
   return "\n## " + name + "\n\n" + gst_element_get_metadata(element.get(), GST_ELEMENT_METADATA_DESCRIPTION) +
          ".\n" +

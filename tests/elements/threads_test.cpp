@@ -10,11 +10,8 @@ namespace {
 
 /// Reads each property, and sets it to what it has.
 void touch_every_property(GstElement* element) {
-  guint count = 0;
-  const gst::Owned<GParamSpec*, g_free> specs(
-      g_object_class_list_properties(G_OBJECT_GET_CLASS(element), &count));
-  for (GParamSpec* spec : std::span(specs.get(), count)) {
-    if (spec->owner_type == G_OBJECT_TYPE(element) && (spec->flags & G_PARAM_READABLE) != 0) {
+  for (GParamSpec* spec : own_properties(element)) {
+    if ((spec->flags & G_PARAM_READABLE) != 0) {
       GValue value = G_VALUE_INIT;
       g_object_get_property(G_OBJECT(element), spec->name, &value);
       if ((spec->flags & G_PARAM_WRITABLE) != 0) {

@@ -104,6 +104,15 @@ std::vector<Json> records_of(const std::string& description, const std::string& 
   return pipeline.records(type);
 }
 
+std::vector<GParamSpec*> own_properties(GstElement* element) {
+  guint count = 0;
+  GParamSpec** all = g_object_class_list_properties(G_OBJECT_GET_CLASS(element), &count);
+  std::vector<GParamSpec*> own(all, all + count);
+  g_free(static_cast<void*>(all));
+  std::erase_if(own, [&](const GParamSpec* spec) { return spec->owner_type != G_OBJECT_TYPE(element); });
+  return own;
+}
+
 std::uint64_t statistic(GstElement* detector, const char* name) {
   GstStructure* stats = nullptr;
   g_object_get(detector, "stats", &stats, nullptr);

@@ -52,6 +52,9 @@ class Pipeline {
 /// Runs `description ! facejsonenc`, and throws on an error.
 std::vector<Json> records_of(const std::string& description, const std::string& type = "frame");
 
+/// Those that it does not inherit.
+std::vector<GParamSpec*> own_properties(GstElement* element);
+
 /// A field of a facedetect's `stats`.
 std::uint64_t statistic(GstElement* detector, const char* name);
 
