@@ -69,12 +69,15 @@ void run_round(const std::string& stream, const Harness& analysis) {
 // Two rounds, or as many as fill FACEKIT_SOAK_MINUTES.
 TEST(Soak, ACameraThatDropsStallsAndChangesSizeLosesNoTrackAndNoMemory) {
   const char* minutes = g_getenv("FACEKIT_SOAK_MINUTES");
+  // Each connection has new threads, and the arenas that they happen to get would move the figure by
+  // megabytes.
+  mallopt(M_ARENA_MAX, 1);  // NOLINT(concurrency-mt-unsafe)
   const Scratch scratch;
   const std::string stream = changing_stream(scratch);
   const Harness analysis(std::string("identity") + kChain +
                              " ! facejsonenc ! filesink async=false location=" + scratch / "faces.jsonl",
                          "video/x-raw,format=I420,width=640,height=360");
-  std::vector<double> memory;
+  std::map<std::string, std::vector<double>> megabytes;
   int rounds = 0;
   const auto start = Clock::now();
   for (;
@@ -82,7 +85,8 @@ TEST(Soak, ACameraThatDropsStallsAndChangesSizeLosesNoTrackAndNoMemory) {
        ++rounds) {
     ASSERT_NO_FATAL_FAILURE(run_round(stream, analysis));
     if (Clock::now() - start > kWarmUp) {
-      memory.push_back(resident_megabytes());
+      megabytes["allocated"].push_back(static_cast<double>(heap_bytes()) / 1e6);
+      megabytes["resident"].push_back(resident_megabytes());
     }
   }
   gst_harness_push_event(analysis.get(), gst_event_new_eos());
@@ -93,12 +97,11 @@ TEST(Soak, ACameraThatDropsStallsAndChangesSizeLosesNoTrackAndNoMemory) {
   EXPECT_GT(starts, 8 * rounds);
   EXPECT_TRUE(paired(records, starts));
   EXPECT_EQ(records.back()["width"], 480);
-  if (!memory.empty()) {
-    const auto [least, most] = std::ranges::minmax(memory);
-    std::cout << rounds << " rounds, " << starts << " tracks, " << records.size() << " records, " << least
-              << " to " << most << " MB\n";
-    std::ranges::copy(memory, std::ostream_iterator<double>(std::cout, "\n"));
-    EXPECT_LT(most - least, 2);
+  for (const auto& [kind, series] : megabytes) {
+    const auto [least, most] = std::ranges::minmax(series);
+    std::cout << rounds << " rounds, " << starts << " tracks, " << least << " to " << most << " MB " << kind
+              << '\n';
+    EXPECT_LT(most - least, 2) << testing::PrintToString(series);
   }
 }
 
