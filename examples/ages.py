@@ -16,7 +16,7 @@ def on_frame(_sink: Gst.Element, buffer: Gst.Buffer, _pad: Gst.Pad) -> None:
             print(f"face {face['id']} looks {face['attributes']['age']['label']}")
 
 
-Gst.init(None)
+Gst.init([])
 pipeline = Gst.parse_launch(
     "uridecodebin name=source ! videoconvert ! facedetect2 ! facealign ! facefeatures ! faceattr"
     " ! fakesink name=sink signal-handoffs=true"

@@ -31,6 +31,8 @@ void Tracker::sight(Track& track, const Detection& detection) const {
     const bool again = track.strong_sightings > 0 && track.strong == time_;
     track.strong = time_;
     track.strong_sightings = std::min(track.strong_sightings + (again ? 0 : 1), 2);
+  } else {
+    track.strong_sightings = 0;  // of many looks at something doubtful, two are bound to be lucky
   }
 }
 
@@ -138,7 +140,7 @@ Face Tracker::describe(Track& track, const Zones& zones, Size frame) const {
 
 void Tracker::report(bool at_once, const Zones& zones, const NewId& new_id, FrameFaces& frame) {
   resume_lost_tracks();
-  const float sure = (1 + threshold_) / 2;
+  const float sure = (2 + threshold_) / 3;
   for (Track& track : tracks_) {
     if (track.id == 0 && track.in_view && track.last.score >= threshold_ &&
         (at_once || track.last.score >= sure || track.strong_sightings > 1)) {

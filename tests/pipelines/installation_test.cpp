@@ -35,7 +35,8 @@ TEST(Installation, TheCExampleBuildsAndRuns) {
       ln -s 'my prefix' prefix
       export PKG_CONFIG_PATH=$(find "$PWD/prefix/" -name pkgconfig)
       sed -i "s|^prefix=.*|prefix=$PWD/prefix|" "$PKG_CONFIG_PATH/gstreamer-facekit-1.0.pc"
-      cc -std=c11 -Wall -Wextra -Werror "$2" -o ages $(pkg-config --cflags --libs gstreamer-facekit-1.0)
+      cc -std=c11 -Wall -Wextra -Werror "$2" -o ages $(pkg-config --cflags --libs gstreamer-facekit-1.0) \
+        -Wl,-rpath,"$(pkg-config --variable=libdir gstreamer-1.0)"
       ./ages file://)sh" + solvay(1024),
                               source_root() / "examples/ages.c");
   EXPECT_EQ(exit.status, 0) << exit.err;
