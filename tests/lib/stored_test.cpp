@@ -55,5 +55,16 @@ TEST(Stored, RecordsOfVersion1OpenWhole) {
   EXPECT_EQ(std::tuple(tally.frames, tally.visitors, tally.zones["all"].visitors), std::tuple(3, 5, 5));
 }
 
+TEST(Stored, AVisitThatEndsInALaterFragmentStillArrives) {
+  const std::string text = contents(stored() / "records.jsonl");
+  Json end = parse_lines(text, "track_end").at(0);
+  end["first"].erase("running_time");
+  const Scratch scratch;
+  Tally tally;
+  tally.add_file(scratch.write("a.jsonl", parse_lines(text, "track_start").at(0).dump()));
+  tally.add_file(scratch.write("b.jsonl", end.dump()));
+  EXPECT_EQ(tally.arrivals.size(), 1);
+}
+
 }  // namespace
 }  // namespace facekit::test
