@@ -52,12 +52,14 @@ Impostors measure(const std::vector<Person>& visitors, const std::vector<Person>
   std::vector<Floats> scores(visitors.size());
   std::vector<double> pairs(visitors.size());
   parallel_for(visitors.size(), [&](std::size_t v, std::size_t) {
+    std::vector<std::function<float(const Person&)>> likenesses;
+    std::ranges::transform(std::span(visitors[v].faces).first(std::min(kFew, visitors[v].faces.size())),
+                           std::back_inserter(likenesses), likeness_to);
     for (std::size_t step = 1; step <= std::min(kFew, people.size()); ++step) {
       if (const Person& other = people[(v + step) % people.size()]; &other != &visitors[v]) {
         pairs[v] += &visitors == &people ? 0.5 : 1;
-        for (const Values& face :
-             std::span(visitors[v].faces).first(std::min(kFew, visitors[v].faces.size()))) {
-          scores[v].push_back(likeness_to(face)(other));
+        for (const auto& likeness : likenesses) {
+          scores[v].push_back(likeness(other));
         }
       }
     }

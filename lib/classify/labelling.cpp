@@ -44,9 +44,6 @@ Labelling Labelling::read(const Node& settings) {
 
 Draft Labelling::draft() const {
   Draft draft = Draft::object({{"name", name}, {"live", live}, {"labels", Draft::list(labels)}});
-  if (!preferences.empty()) {
-    draft.set("preferences", preferences);
-  }
   return edges.empty() ? draft : draft.set("groups", Draft::list(groups)).set("edges", Draft::list(edges));
 }
 

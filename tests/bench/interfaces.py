@@ -7,7 +7,7 @@ import subprocess
 import time
 from statistics import median
 
-from measure import CHAIN, FACEKIT, ONE_CORE, STAGES, WORK, data, decoder, encode, launch, output, table, usage
+from measure import CHAIN, FACEKIT, ONE_CORE, STAGES, WORK, data, decoder, encode, launch, stored_records, table, usage
 from speed import share
 
 FRAMES = 20
@@ -33,9 +33,7 @@ def slides():
 
 
 def records_of(count):
-    path = WORK / f"slides-{count}.jsonl"
-    output(*launch(f"{decoder(slides())} ! identity eos-after={count + 1} ! {CHAIN} ! filesink location={path}"))
-    return path
+    return stored_records(f"{decoder(slides())} ! identity eos-after={count + 1}", f"slides-{count}")
 
 
 def plugins():

@@ -56,6 +56,12 @@ def records(pipeline, kind="frame"):
     return [record for record in map(json.loads, lines) if record["type"] == kind]
 
 
+def stored_records(source, name):
+    path = WORK / f"{name}.jsonl"
+    output(*launch(f"{source} ! {CHAIN} ! filesink location={path}"))
+    return path
+
+
 def encode(source, name, **options):
     """H.264 as a camera would send it."""
     path = WORK / f"{name}.mp4"

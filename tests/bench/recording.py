@@ -4,14 +4,12 @@ import json
 import socket
 import subprocess
 
-from measure import CHAIN, FACEKIT, ONE_CORE, STAGES, WORK, data, decoder, launch, output, table, usage
+from measure import FACEKIT, ONE_CORE, STAGES, WORK, data, decoder, launch, stored_records, table, usage
 from speed import share
 
 
 def crowd_records():
-    path = WORK / "crowd.jsonl"
-    output(*launch(f"{decoder(data() / 'clips/crowd-1080p.mp4')} ! {CHAIN} ! filesink location={path}"))
-    return path
+    return stored_records(decoder(data() / "clips/crowd-1080p.mp4"), "crowd")
 
 
 def elements():
