@@ -26,6 +26,7 @@ if cpp.get_id() == 'gcc' and cpp.version().version_compare('< 13')
   # Both misfire inside std::string when optimising.
   add_project_arguments('-Wno-maybe-uninitialized', '-Wno-restrict', language: 'cpp')
 endif
+root_include = include_directories('.')
 model_dir = get_option('datadir') / 'facekit' / 'models'
 
 install_data('docs/record.schema.json', install_dir: get_option('datadir') / 'facekit')
@@ -33,6 +34,7 @@ install_data('docs/record.schema.json', install_dir: get_option('datadir') / 'fa
 subdir('models')
 subdir('lib')
 subdir('gst')
+subdir('tools')
 subdir('pipelines')
 if get_option('tests') or get_option('fuzzers')
   subdir('tests/fuzz')
@@ -42,6 +44,6 @@ if get_option('tests')
 endif
 
 devenv = environment()
-devenv.prepend('GST_PLUGIN_PATH', plugin_build_dir)
+devenv.prepend('GST_PLUGIN_PATH', plugin_build_dirs)
 devenv.prepend('GI_TYPELIB_PATH', gst_build_dir)
 meson.add_devenv(devenv)

@@ -6,35 +6,46 @@ analytics = dependency('gstreamer-analytics-1.0', required: false, include_type:
 if analytics.found()
   analytics = declare_dependency(dependencies: analytics, compile_args: '-DFACEKIT_HAS_ANALYTICS')
 endif
-rtsp_server = dependency('gstreamer-rtsp-server-1.0', required: false, include_type: 'system')
-gst_include = include_directories('.')
 
-# The meta and the element base share a library, so that each type is registered once in a process.
-libgstfacekit = shared_library(
-  'gstfacekit-1.0',
+# The plugins share it, so that each type is registered once in a process.
+libfacekit_gst = shared_library(
+  'facekit-gst',
   files(
     'base/analyser.cpp',
     'base/analytics.cpp',
     'base/consumer.cpp',
     'base/element.cpp',
+    'base/findings.cpp',
     'base/frame.cpp',
     'base/host.cpp',
     'base/needs.cpp',
     'base/pixels.cpp',
+    'base/properties.cpp',
     'base/recorder.cpp',
     'base/regions.cpp',
-    'base/settings.cpp',
     'base/type.cpp',
-    'meta/accessors.cpp',
-    'meta/json.cpp',
-    'meta/meta.cpp',
   ),
+  implicit_include_directories: false,
   dependencies: [facekit, gstreamer, analytics],
+  include_directories: root_include,
+  soversion: meson.project_version(),
+  install: true,
+  install_rpath: '$ORIGIN',
+)
+element_base = declare_dependency(link_with: libfacekit_gst, include_directories: root_include, dependencies: [facekit, gstreamer])
+
+# The public C library.
+libgstfacekit = shared_library(
+  'gstfacekit-1.0',
+  files('meta/accessors.cpp', 'meta/json.cpp'),
+  implicit_include_directories: false,
+  dependencies: element_base,
+  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'meta/exports.map',
+  link_depends: 'meta/exports.map',
   soversion: 0,
   install: true,
   install_rpath: '$ORIGIN',
 )
-gstfacekit = declare_dependency(link_with: libgstfacekit, include_directories: gst_include, dependencies: [facekit, gstreamer])
 
 install_headers('meta/gstfacekitmeta.h', subdir: 'gstreamer-1.0/gst/facekit')
 import('pkgconfig').generate(
@@ -57,15 +68,15 @@ if typelib_compiler.found()
 endif
 gst_build_dir = meson.current_build_dir()
 
-if rtsp_server.found()
-  restream = executable(
-    'facekit-restream',
-    'tools/restream.cpp',
-    dependencies: [facekit, rtsp_server, cli11],
-    install: true,
-    install_rpath: '$ORIGIN/..' / get_option('libdir'),
-  )
-  custom_target(output: 'facekit-restream.1', command: [manpage, restream], kwargs: manpage_options)
-endif
-
-subdir('elements')
+plugin_options = {
+  'cpp_args': '-DPACKAGE="@0@"'.format(meson.project_name()),
+  'install': true,
+  'install_dir': get_option('libdir') / 'gstreamer-1.0',
+  'install_rpath': '$ORIGIN/..',
+}
+plugins = []
+plugin_build_dirs = []
+foreach folder : ['analysis', 'draw', 'record']
+  subdir(folder)
+  plugin_build_dirs += gst_build_dir / folder
+endforeach

@@ -1,5 +1,8 @@
 lib_include = include_directories('.')
 json = dependency('nlohmann_json', include_type: 'system')
+glib = dependency('glib-2.0', include_type: 'system')
+pugixml = dependency('pugixml', include_type: 'system')
+turbojpeg = dependency('libturbojpeg', include_type: 'system')
 highway = dependency('libhwy', version: '>= 1.0', include_type: 'system')
 onednn = cpp.find_library('dnnl', has_headers: 'oneapi/dnnl/dnnl.hpp')
 openmp = dependency('openmp', required: false)
@@ -18,196 +21,216 @@ foreach part : get_option('libdir').split('/')
   up_to_prefix += '../'
 endforeach
 
-# Each of these includes itself once for every instruction set, so each is compiled alone.
-kernels = static_library(
-  'kernels',
+# A kernel's file includes itself once for every instruction set, so it is compiled alone.
+with_kernels = ['unity=off', 'optimization=3']
+local_calls = '-fno-semantic-interposition'
+
+base_library = static_library(
+  'base',
   files(
-    'detect/census.cpp',
-    'features/patterns.cpp',
-    'image/resize.cpp',
-    'image/tone.cpp',
-    'image/warp.cpp',
-    'math/points.cpp',
+    'base/error.cpp',
+    'base/files.cpp',
+    'base/geometry.cpp',
+    'base/log.cpp',
+    'base/parallel.cpp',
+    'base/quantity.cpp',
+    'base/text.cpp',
+    'base/image/image.cpp',
+    'base/image/resample.cpp',
+    'base/image/resize.cpp',
+    'base/image/tone.cpp',
+    'base/image/warp.cpp',
+    'base/math/matrix.cpp',
+    'base/math/points.cpp',
+    'base/model/builder.cpp',
+    'base/model/container.cpp',
+    'base/model/node.cpp',
+    'base/model/store.cpp',
   ),
+  cpp_args: [local_calls, '-DFACEKIT_INSTALLED_MODELS="@0@"'.format(up_to_prefix / model_dir)],
+  dependencies: [glib, json, highway, eigen, dependency('libdeflate'), dependency('threads'), dependency('dl')],
+  override_options: with_kernels,
+)
+infer_library = static_library(
+  'infer',
+  files(
+    'infer/blocks.cpp',
+    'infer/mirrored_pair.cpp',
+    'infer/network.cpp',
+    'infer/onednn.cpp',
+    'infer/onednn_runner.cpp',
+    'infer/opencv_module.cpp',
+    'infer/products.cpp',
+  ),
+  cpp_args: local_calls,
+  dependencies: [json, highway, onednn, openmp],
+)
+kernels_library = static_library(
+  'kernels',
+  files('vision/kernels/census.cpp', 'vision/kernels/patterns.cpp'),
   dependencies: highway,
-  override_options: ['unity=off', 'optimization=3'],
+  override_options: with_kernels,
+)
+vision_library = static_library(
+  'vision',
+  files(
+    'vision/align/aligner.cpp',
+    'vision/align/chip.cpp',
+    'vision/align/landmarker.cpp',
+    'vision/align/pose.cpp',
+    'vision/align/quality.cpp',
+    'vision/classify/adaboost_svm.cpp',
+    'vision/classify/attribute_model.cpp',
+    'vision/classify/attributer.cpp',
+    'vision/classify/boosted_cascade.cpp',
+    'vision/classify/classifier.cpp',
+    'vision/classify/decision_tree.cpp',
+    'vision/classify/evidence.cpp',
+    'vision/classify/exemplars.cpp',
+    'vision/classify/gallery.cpp',
+    'vision/classify/knn.cpp',
+    'vision/classify/labelling.cpp',
+    'vision/classify/lda_ensemble.cpp',
+    'vision/classify/linear.cpp',
+    'vision/classify/outputs.cpp',
+    'vision/classify/parzen.cpp',
+    'vision/classify/projection.cpp',
+    'vision/classify/rbf_tree.cpp',
+    'vision/classify/scorer.cpp',
+    'vision/classify/svm.cpp',
+    'vision/classify/svm_cascade.cpp',
+    'vision/classify/svm_mixture.cpp',
+    'vision/classify/two_stage.cpp',
+    'vision/detect/detector.cpp',
+    'vision/detect/mct.cpp',
+    'vision/detect/methods.cpp',
+    'vision/detect/network_detector.cpp',
+    'vision/detect/picture_detector.cpp',
+    'vision/detect/proposer.cpp',
+    'vision/detect/verifier.cpp',
+    'vision/draw/canvas.cpp',
+    'vision/draw/redactor.cpp',
+    'vision/features/dct.cpp',
+    'vision/features/describer.cpp',
+    'vision/features/descriptor.cpp',
+    'vision/features/eltp.cpp',
+    'vision/features/embedding.cpp',
+    'vision/features/equalised.cpp',
+    'vision/features/gabor.cpp',
+    'vision/features/haar_rect.cpp',
+    'vision/features/haar_wavelet.cpp',
+    'vision/features/lbp.cpp',
+    'vision/features/ldp.cpp',
+    'vision/features/lgbp.cpp',
+    'vision/features/ltp.cpp',
+    'vision/features/onnx.cpp',
+    'vision/features/pixels.cpp',
+    'vision/track/change.cpp',
+    'vision/track/detect_stage.cpp',
+    'vision/track/motion.cpp',
+    'vision/track/tracker.cpp',
+    'vision/track/zones.cpp',
+  ),
+  cpp_args: [local_calls, '-DFACEKIT_CASCADES="@0@"'.format(opencv_data / 'haarcascades')],
+  dependencies: [json, highway],
+)
+records_library = static_library(
+  'records',
+  files(
+    'records/archive.cpp',
+    'records/json.cpp',
+    'records/json_reader.cpp',
+    'records/json_writer.cpp',
+    'records/lines.cpp',
+    'records/record.cpp',
+    'records/visits.cpp',
+  ),
+  cpp_args: local_calls,
+  dependencies: [glib, json],
 )
 
+# What every camera needs.
 libfacekit = shared_library(
   'facekit',
-  files(
-    'align/aligner.cpp',
-    'align/chip.cpp',
-    'align/landmarker.cpp',
-    'align/pose.cpp',
-    'align/quality.cpp',
-    'classify/adaboost_svm.cpp',
-    'classify/attribute_model.cpp',
-    'classify/attributer.cpp',
-    'classify/boosted_cascade.cpp',
-    'classify/classifier.cpp',
-    'classify/decision_tree.cpp',
-    'classify/evidence.cpp',
-    'classify/exemplars.cpp',
-    'classify/gallery.cpp',
-    'classify/knn.cpp',
-    'classify/labelling.cpp',
-    'classify/lda_ensemble.cpp',
-    'classify/learners.cpp',
-    'classify/libsvm.cpp',
-    'classify/linear.cpp',
-    'classify/machine.cpp',
-    'classify/outputs.cpp',
-    'classify/parzen.cpp',
-    'classify/problem.cpp',
-    'classify/projection.cpp',
-    'classify/rbf_tree.cpp',
-    'classify/svm.cpp',
-    'classify/svm_cascade.cpp',
-    'classify/svm_mixture.cpp',
-    'classify/two_stage.cpp',
-    'core/files.cpp',
-    'core/geometry.cpp',
-    'core/parallel.cpp',
-    'core/quantity.cpp',
-    'core/text.cpp',
-    'detect/detector.cpp',
-    'detect/mct.cpp',
-    'detect/methods.cpp',
-    'detect/network_detector.cpp',
-    'detect/picture_detector.cpp',
-    'detect/proposer.cpp',
-    'detect/verifier.cpp',
-    'draw/canvas.cpp',
-    'draw/caption.cpp',
-    'draw/redactor.cpp',
-    'features/dct.cpp',
-    'features/describer.cpp',
-    'features/descriptor.cpp',
-    'features/eltp.cpp',
-    'features/embedding.cpp',
-    'features/equalised.cpp',
-    'features/gabor.cpp',
-    'features/haar_rect.cpp',
-    'features/haar_wavelet.cpp',
-    'features/lbp.cpp',
-    'features/ldp.cpp',
-    'features/lgbp.cpp',
-    'features/ltp.cpp',
-    'features/onnx.cpp',
-    'features/pixels.cpp',
-    'image/image.cpp',
-    'image/resample.cpp',
-    'learn/calibration.cpp',
-    'learn/csv.cpp',
-    'learn/folds.cpp',
-    'learn/gram.cpp',
-    'learn/kmeans.cpp',
-    'learn/label_table.cpp',
-    'learn/lda.cpp',
-    'learn/mct_training.cpp',
-    'learn/metrics.cpp',
-    'learn/pca.cpp',
-    'learn/progress.cpp',
-    'learn/reduction.cpp',
-    'learn/scenes.cpp',
-    'learn/study.cpp',
-    'learn/stumps.cpp',
-    'learn/targets.cpp',
-    'learn/verifier_training.cpp',
-    'math/algebra.cpp',
-    'math/matrix.cpp',
-    'model/container.cpp',
-    'model/draft.cpp',
-    'model/node.cpp',
-    'model/store.cpp',
-    'net/blocks.cpp',
-    'net/network.cpp',
-    'net/onednn.cpp',
-    'net/runner.cpp',
-    'opencv/loader.cpp',
-    'record/archive.cpp',
-    'record/json.cpp',
-    'record/json_reader.cpp',
-    'record/json_writer.cpp',
-    'record/lines.cpp',
-    'record/record.cpp',
-    'record/sidecars.cpp',
-    'record/visits.cpp',
-    'report/tally.cpp',
-    'still/analyser.cpp',
-    'track/change.cpp',
-    'track/finder.cpp',
-    'track/motion.cpp',
-    'track/tracker.cpp',
-    'track/zones.cpp',
-  ),
-  cpp_args: [
-    '-DFACEKIT_INSTALLED_MODELS="@0@"'.format(up_to_prefix / model_dir),
-    '-DFACEKIT_CASCADES="@0@"'.format(opencv_data / 'haarcascades'),
-    '-fno-semantic-interposition',
-  ],
-  dependencies: [json, highway, onednn, eigen, libsvm, openmp, dependency('libdeflate'), dependency('threads'), dependency('dl')],
-  include_directories: lib_include,
-  link_whole: kernels,
+  link_whole: [base_library, infer_library, kernels_library, vision_library, records_library],
   soversion: meson.project_version(),
   install: true,
 )
-facekit = declare_dependency(link_with: libfacekit, include_directories: lib_include, dependencies: json)
+facekit = declare_dependency(link_with: libfacekit, include_directories: lib_include, dependencies: [glib, json])
 
-# These stay out of libfacekit, so that a start does not load libraries that it has no use for.
+# The rest stays out of it, so that a start does not load libraries that it has no use for.
 opencv_module = shared_module(
   'facekit-opencv',
-  files('opencv/haar.cpp', 'opencv/module.cpp', 'opencv/onnx.cpp'),
+  files('infer/opencv/haar.cpp', 'infer/opencv/module.cpp', 'infer/opencv/onnx.cpp'),
   dependencies: [facekit, opencv],
   install: true,
   install_rpath: '$ORIGIN',
 )
-pango = dependency('pangocairo', include_type: 'system')
-annotation = declare_dependency(
-  link_with: static_library('annotation', 'draw/annotator.cpp', 'draw/lettering.cpp', dependencies: [facekit, pango]),
-)
-offline = declare_dependency(
-  link_with: static_library('offline', 'still/batch.cpp', 'still/dataset.cpp', 'still/picture.cpp', dependencies: [facekit, opencv]),
-  dependencies: facekit,
-)
-
-recording_needs = [facekit]
-foreach name : ['glib-2.0', 'libmosquitto', 'libturbojpeg', 'pugixml']
-  recording_needs += dependency(name, include_type: 'system')
-endforeach
-recording = declare_dependency(
-  link_with: static_library(
-    'recording',
-    files('record/mqtt.cpp', 'record/onvif.cpp', 'record/snapshots.cpp', 'report/page.cpp'),
-    dependencies: recording_needs,
-  ),
-)
-
-cli11 = dependency('CLI11', include_type: 'system')
-command = executable(
-  'facekit',
+overlay_library = static_library(
+  'overlay',
   files(
-    'cli/detectors.cpp',
-    'cli/enroll.cpp',
-    'cli/evaluate.cpp',
-    'cli/features.cpp',
-    'cli/images.cpp',
-    'cli/import.cpp',
-    'cli/inspect.cpp',
-    'cli/learning.cpp',
-    'cli/main.cpp',
-    'cli/output.cpp',
-    'cli/report.cpp',
-    'cli/results.cpp',
-    'cli/train.cpp',
+    'vision/draw/overlay/annotator.cpp',
+    'vision/draw/overlay/caption.cpp',
+    'vision/draw/overlay/lettering.cpp',
   ),
-  dependencies: [offline, recording, cli11],
-  install: true,
-  install_rpath: '$ORIGIN/..' / get_option('libdir'),
+  dependencies: [facekit, dependency('pangocairo', include_type: 'system')],
 )
-
-manpage = find_program('cli/manpage.py')
-manpage_options = {'capture': true, 'install': true, 'install_dir': get_option('mandir') / 'man1'}
-custom_target(output: 'facekit.1', command: [manpage, command], kwargs: manpage_options)
-install_data('cli/completion.bash', rename: 'facekit', install_dir: get_option('datadir') / 'bash-completion/completions')
+onvif_library = static_library(
+  'onvif',
+  files('records/onvif/document.cpp'),
+  dependencies: [facekit, pugixml],
+)
+report_library = static_library(
+  'report',
+  files('records/report/page.cpp', 'records/report/tally.cpp'),
+  dependencies: [facekit, pugixml],
+)
+io_library = static_library(
+  'io',
+  files('io/mqtt.cpp', 'io/sidecars.cpp', 'io/snapshots.cpp'),
+  dependencies: [facekit, dependency('libmosquitto', include_type: 'system'), turbojpeg],
+)
+train_library = static_library(
+  'train',
+  files(
+    'train/algebra.cpp',
+    'train/calibration.cpp',
+    'train/csv.cpp',
+    'train/experiment.cpp',
+    'train/folds.cpp',
+    'train/gallery.cpp',
+    'train/gram.cpp',
+    'train/kmeans.cpp',
+    'train/label_table.cpp',
+    'train/lda.cpp',
+    'train/learners.cpp',
+    'train/libsvm.cpp',
+    'train/mct_training.cpp',
+    'train/metrics.cpp',
+    'train/pca.cpp',
+    'train/problem.cpp',
+    'train/progress.cpp',
+    'train/reduction.cpp',
+    'train/scenes.cpp',
+    'train/stumps.cpp',
+    'train/targets.cpp',
+    'train/verifier_training.cpp',
+    'train/learners/adaboost_svm.cpp',
+    'train/learners/boosted_cascade.cpp',
+    'train/learners/decision_tree.cpp',
+    'train/learners/exemplars.cpp',
+    'train/learners/knn.cpp',
+    'train/learners/lda_ensemble.cpp',
+    'train/learners/parzen.cpp',
+    'train/learners/rbf_tree.cpp',
+    'train/learners/svm.cpp',
+    'train/learners/svm_cascade.cpp',
+    'train/learners/svm_mixture.cpp',
+    'train/learners/two_stage.cpp',
+    'train/pictures/analyser.cpp',
+    'train/pictures/batch.cpp',
+    'train/pictures/dataset.cpp',
+    'train/pictures/picture.cpp',
+  ),
+  dependencies: [facekit, eigen, libsvm, opencv, turbojpeg],
+)

@@ -65,10 +65,6 @@ refuse_existing() {
   fi
 }
 
-without_passwords() {
-  sed -uE 's#://[^ ]*@#://#g; s#((pas|pw|psw|auth|token|key|secret)[a-z_]*)=[^& ]*#\1=#gI'
-}
-
 # Prints h264 or h265, as an RTSP camera sends.
 codec_of() {
   local said
@@ -77,7 +73,7 @@ codec_of() {
   if [[ $said =~ encoding-name=\(string\)H(26[45]) ]]; then
     echo "h${BASH_REMATCH[1]}"
   else
-    { echo "'$1' gives no H.264 or H.265 video"; grep -m1 -A3 ^ERROR <<<"$said" || true; } | without_passwords >&2
+    { echo "'$1' gives no H.264 or H.265 video"; grep -m1 -A3 ^ERROR <<<"$said" || true; } | facekit scrub >&2
     exit 1
   fi
 }
@@ -96,6 +92,6 @@ supervise() {
 # Runs a pipeline to its end; Ctrl-C ends it cleanly. GStreamer's own messages quote URIs whole.
 launch() {
   trap : INT
-  LC_MESSAGES=C gst-launch-1.0 -e -q "$@" 2>&1 | (trap '' INT && supervise | without_passwords >&2)
+  LC_MESSAGES=C gst-launch-1.0 -e -q "$@" 2>&1 | (trap '' INT && supervise | facekit scrub >&2)
   return "${PIPESTATUS[0]}"
 }

@@ -9,7 +9,8 @@ quick = ['optimization=0']
 # The references are timed against the fast paths, so they are optimised as those are.
 references = declare_dependency(link_with: static_library('references', 'support/references.cpp', dependencies: facekit))
 
-support_needs = [gstfacekit, offline, highway, libsvm, references, recording, recording_needs, analytics]
+everything = declare_dependency(link_with: [libgstfacekit, train_library, io_library, onvif_library, report_library, overlay_library])
+support_needs = [element_base, everything, highway, libsvm, references, pugixml, turbojpeg, analytics]
 foreach name : ['gstreamer-check-1.0', 'gstreamer-rtp-1.0']
   support_needs += dependency(name, include_type: 'system')
 endforeach
@@ -35,11 +36,11 @@ support = declare_dependency(
 )
 
 test_env = environment({
-  'GST_PLUGIN_PATH': plugin_build_dir,
+  'GST_PLUGIN_PATH': plugin_build_dirs,
   'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
   'G_DEBUG': 'fatal-criticals',
 })
-test_env.prepend('PATH', gst_build_dir)
+test_env.prepend('PATH', tools_build_dir)
 test_env.prepend('GI_TYPELIB_PATH', gst_build_dir)
 test_env.prepend('LD_LIBRARY_PATH', gst_build_dir)
 gtest = [dependency('gtest', include_type: 'system'), dependency('gmock', include_type: 'system')]
@@ -48,6 +49,7 @@ suites = {
     'lib/classify_test.cpp',
     'lib/features_test.cpp',
     'lib/image_test.cpp',
+    'lib/layout_test.cpp',
     'lib/learn_test.cpp',
     'lib/math_test.cpp',
     'lib/methods_test.cpp',

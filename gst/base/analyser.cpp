@@ -1,19 +1,14 @@
-#include "base/analyser.h"
+#include "gst/base/analyser.h"
 
-#include "base/regions.h"
-#include "record/json.h"
+#include "gst/base/regions.h"
+#include "records/json.h"
 
 namespace facekit::gst {
-
-void Analyser::configure(const Settings& settings, const Needs& downstream) {
-  posts_tracks_ = !downstream.posts_tracks;
-  apply(settings, downstream);
-}
 
 void Analyser::process(Frame& frame) {
   analyse(frame);
   const Findings* findings = frame.findings();
-  if (!posts_tracks_) {
+  if (frame.stream().downstream.posts_tracks) {
     post(visits_.close());
   } else if (findings != nullptr) {
     export_analytics(frame.buffer(), *findings);

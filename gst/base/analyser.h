@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/consumer.h"
-#include "record/visits.h"
+#include "gst/base/consumer.h"
+#include "records/visits.h"
 
 namespace facekit::gst {
 
@@ -9,13 +9,11 @@ namespace facekit::gst {
 class Analyser : public Consumer {
  public:
   using Consumer::Consumer;
-  void configure(const Settings& settings, const Needs& downstream) final;
   Needs needs() const final { return {.descriptors = descriptors(), .posts_tracks = true}; }
   void process(Frame& frame) final;
   void interrupt() final;
 
  protected:
-  virtual void apply(const Settings& settings, const Needs& downstream) = 0;
   virtual Descriptors descriptors() const { return {}; }
   virtual void analyse(Frame& frame) = 0;
   virtual void end_tracks() {}
@@ -23,7 +21,6 @@ class Analyser : public Consumer {
  private:
   void post(const std::vector<TrackRecord>& records) const;
 
-  bool posts_tracks_ = false;
   VisitLog visits_;
 };
 

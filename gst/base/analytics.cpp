@@ -1,4 +1,4 @@
-#include "base/regions.h"
+#include "gst/base/regions.h"
 
 #ifdef FACEKIT_HAS_ANALYTICS
 #include <gst/analytics/analytics.h>

@@ -1,27 +1,30 @@
-#include "base/consumer.h"
+#include "gst/base/consumer.h"
 
 #include <algorithm>
 
-#include "core/error.h"
+#include "base/error.h"
 
 namespace facekit::gst {
 
 const Findings* Consumer::require_findings(const Frame& frame, const char* element) {
   const Findings* findings = frame.findings();
   if (findings == nullptr && !frame.stream().analysed_upstream) {
-    throw Error(std::string("no faces were looked for: put ") + element + " upstream of this element");
+    throw Error(std::string("no faces were looked for: put ") + element + " upstream of this element",
+                Cause::kPipeline);
   }
   if (findings == nullptr) {
     warn_once(
-        "frames come without faces: an element upstream drops the faces, as cropping, flipping and "
-        "letterboxing do, or facereplay has no record of them");
+        Error("frames come without faces: an element upstream drops the faces, as cropping, flipping and "
+              "letterboxing do, or facereplay has no record of them",
+              Cause::kPipeline));
   }
   return findings;
 }
 
-void Consumer::warn_once(const std::string& text) {
-  if (std::ranges::find(warnings_, text) == warnings_.end()) {
-    host_.warn(warnings_.emplace_back(text));
+void Consumer::warn_once(const Error& fault) {
+  if (std::ranges::find(warnings_, fault.what()) == warnings_.end()) {
+    warnings_.emplace_back(fault.what());
+    host_.warn(fault);
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/processor.h"
+#include "gst/base/processor.h"
 
 namespace facekit::gst {
 
@@ -14,7 +14,7 @@ class Consumer : public Processor {
   /// Null, after one warning, if the meta was dropped on the way. Throws an Error that names the
   /// missing element if no analysis is upstream.
   const Findings* require_findings(const Frame& frame, const char* element);
-  void warn_once(const std::string& text);
+  void warn_once(const Error& fault);
 
  private:
   Host& host_;

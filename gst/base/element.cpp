@@ -1,4 +1,4 @@
-#include "base/element.h"
+#include "gst/base/element.h"
 
 #include <utility>
 
@@ -44,33 +44,23 @@ std::optional<Time> upstream_latency(GstPad* sink) {
 
 }  // namespace
 
-void Element::set_property(const GParamSpec* property, const GValue* value) {
+void Element::set_property(std::size_t index, const GValue* value) {
   const std::scoped_lock lock(mutex_);
-  settings_.set(property, value);
+  type_.properties.all[index].set(settings_, value);
   settings_stale_ = true;
 }
 
-void Element::get_property(const GParamSpec* property, GValue* value) const {
-  if ((property->flags & G_PARAM_WRITABLE) != 0) {
-    const std::scoped_lock lock(mutex_);
-    return settings_.get(property, value);
-  }
-  if (property->value_type == G_TYPE_UINT64) {
-    return g_value_set_uint64(value, host_.count(property->name));
-  }
-  GstStructure* stats = gst_structure_new_empty("facekit-stats");
-  for (std::size_t i = 0; i < Stats::kCounters; ++i) {
-    gst_structure_set(stats, Stats::kNames[i], G_TYPE_UINT64, guint64{host_.stats->totals[i]}, nullptr);
-  }
-  g_value_take_boxed(value, stats);
+void Element::get_property(std::size_t index, GValue* value) const {
+  const std::scoped_lock lock(mutex_);
+  type_.properties.all[index].get(settings_, host_, value);
 }
 
 void Element::configure() {
   std::unique_lock lock(mutex_);
-  const Settings settings = settings_;
+  const std::any settings = settings_;
   settings_stale_ = false;
   lock.unlock();
-  processor_->configure(settings, downstream_);
+  type_.info.implementation.configure(*processor_, settings, stream_.downstream);
   const Needs needs = processor_->needs();
   lock.lock();
   const bool changed =
@@ -85,11 +75,10 @@ void Element::configure() {
 bool Element::start() {
   stream_ = {};
   gst_video_info_init(&stream_.info);
-  downstream_ = {};
   position_ = GST_CLOCK_TIME_NONE;
   needs_stale_ = latency_stale_ = true;
-  const bool started = guarded([&] {
-    processor_ = info_.make(host_);
+  const bool started = host_.guarded([&] {
+    processor_ = type_.info.implementation.make(host_);
     configure();
   });
   if (!started) {
@@ -100,7 +89,7 @@ bool Element::start() {
 
 void Element::interrupt() {
   if (processor_) {
-    guarded([&] { processor_->interrupt(); });
+    host_.guarded([&] { processor_->interrupt(); });
   }
 }
 
@@ -117,7 +106,7 @@ bool Element::set_caps(const GstCaps* caps) {
   gst_video_info_init(&stream_.info);
   return gst_structure_has_name(gst_caps_get_structure(caps, 0), "video/x-raw") == FALSE ||
          (gst_video_info_from_caps(&stream_.info, caps) != FALSE &&
-          guarded([&] { require_within_limit({stream_.info.width, stream_.info.height}); }));
+          host_.guarded([&] { require_within_limit({stream_.info.width, stream_.info.height}); }));
 }
 
 void Element::before_event(GstEvent* event) {
@@ -149,7 +138,7 @@ void Element::before_event(GstEvent* event) {
     case GST_EVENT_EOS:
       interrupt();
       if (processor_) {
-        guarded([&] { push_output(position_, 10 * GST_MSECOND); });
+        host_.guarded([&] { push_output(position_, 10 * GST_MSECOND); });
       }
       break;
     default:
@@ -159,7 +148,7 @@ void Element::before_event(GstEvent* event) {
 
 bool Element::answer(GstQuery* query) {
   bool asked = false;
-  guarded([&] {
+  host_.guarded([&] {
     const std::scoped_lock lock(mutex_);
     asked = contribute(query, own_needs_);
   });
@@ -170,9 +159,9 @@ bool Element::answer(GstQuery* query) {
 }
 
 void Element::prepare() {
-  const bool ask = needs_stale_.exchange(false) && info_.role == Role::kAnalyse;
+  const bool ask = needs_stale_.exchange(false) && type_.info.role == Role::kAnalyse;
   if (ask) {
-    downstream_ = ask_downstream(source_);
+    stream_.downstream = ask_downstream(source_);
   }
   if (ask || settings_stale_) {
     configure();
@@ -198,7 +187,8 @@ GstFlowReturn Element::push_output(GstClockTime pts, GstClockTime duration) {
 
 GstFlowReturn Element::process(GstBuffer* buffer) {
   GstFlowReturn flow = GST_FLOW_OK;
-  const bool done = guarded([&] {
+  host_.timestamp = GST_BUFFER_PTS(buffer);
+  const bool done = host_.guarded([&] {
     prepare();
     const GstClockTime pts = GST_BUFFER_PTS(buffer);
     GstClockTime duration = 0;
@@ -211,7 +201,7 @@ GstFlowReturn Element::process(GstBuffer* buffer) {
     position_ = GST_CLOCK_TIME_IS_VALID(pts) ? pts + duration : pts;
     if (!processor_->output.empty()) {
       flow = push_output(pts, duration);
-    } else if (info_.role == Role::kEncode && GST_CLOCK_TIME_IS_VALID(pts)) {
+    } else if (type_.info.role == Role::kEncode && GST_CLOCK_TIME_IS_VALID(pts)) {
       // Sinks and muxers would otherwise wait for the next record.
       gst_pad_push_event(source_, gst_event_new_gap(pts, duration));
     }

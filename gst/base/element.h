@@ -2,19 +2,31 @@
 
 #include <mutex>
 
-#include "base/processor.h"
+#include "gst/base/processor.h"
 
 namespace facekit::gst {
+
+/// What all elements of one type share. It is never freed, as the type is not.
+struct ElementType {
+  const ElementInfo& info;
+  PropertyTable properties;
+  GstDebugCategory* category;
+};
 
 /// The C++ side of every element: runs its processor as GStreamer calls for it.
 class Element {
  public:
   /// A sink has no `source` pad.
-  Element(GstElement* element, GstPad* sink, GstPad* source, const ElementInfo& info)
-      : info_(info), sink_(sink), source_(source), host_(element) {}
+  Element(GstElement* element, GstPad* sink, GstPad* source, const ElementType& type)
+      : type_(type),
+        sink_(sink),
+        source_(source),
+        host_(element, type.category),
+        settings_(type.properties.defaults) {}
 
-  void set_property(const GParamSpec* property, const GValue* value);
-  void get_property(const GParamSpec* property, GValue* value) const;
+  /// By its index in the type's table.
+  void set_property(std::size_t index, const GValue* value);
+  void get_property(std::size_t index, GValue* value) const;
   bool start();
   bool stop();
   bool set_caps(const GstCaps* caps);
@@ -27,14 +39,13 @@ class Element {
   GstFlowReturn process(GstBuffer* buffer);
 
  private:
-  bool guarded(const std::function<void()>& action) const { return gst::guarded(host_.element, action); }
   void configure();
   /// Nothing can be pushed during a flush, so its output waits for the next buffer or the end.
   void interrupt();
   void prepare();
   GstFlowReturn push_output(GstClockTime pts, GstClockTime duration);
 
-  const ElementInfo& info_;
+  const ElementType& type_;
   GstPad* sink_;
   GstPad* source_;
   Host host_;
@@ -44,12 +55,11 @@ class Element {
   std::atomic<bool> asked_ = false;
 
   mutable std::mutex mutex_;  ///< guards the next two, which other threads set or read
-  Settings settings_;
+  std::any settings_;
   Needs own_needs_;
 
   // The rest belongs to the streaming thread, or to start and stop while there is none.
   std::unique_ptr<Processor> processor_;
-  Needs downstream_;
   Stream stream_;
   GstClockTime position_ = GST_CLOCK_TIME_NONE;  ///< the end of the latest frame in this segment
 };

@@ -1,6 +1,6 @@
-#include "base/frame.h"
+#include "gst/base/frame.h"
 
-#include "base/owned.h"
+#include "gst/base/owned.h"
 
 namespace facekit::gst {
 namespace {

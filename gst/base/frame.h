@@ -1,8 +1,9 @@
 #pragma once
 
-#include "base/pixels.h"
-#include "meta/meta.h"
-#include "record/record.h"
+#include "gst/base/findings.h"
+#include "gst/base/needs.h"
+#include "gst/base/pixels.h"
+#include "records/record.h"
 
 namespace facekit::gst {
 
@@ -16,6 +17,7 @@ struct Stream {
   std::uint64_t frames = 0;        ///< before this one
   std::optional<Time> latency;     ///< upstream's; empty unless the source is live
   bool analysed_upstream = false;  ///< an element upstream has asked for needs
+  Needs downstream;
 };
 
 /// One buffer on its way through an element. Pixels are mapped when first asked for.

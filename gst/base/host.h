@@ -6,30 +6,39 @@
 #include <map>
 #include <mutex>
 
-#include "core/face.h"
-#include "core/stats.h"
+#include "base/error.h"
+#include "base/face.h"
+#include "base/log.h"
+#include "base/stats.h"
 
 namespace facekit::gst {
 
 /// What a processor may use of its element. It lasts through stops and starts.
-class Host {
+class Host : public Log {
  public:
   using Counter = std::shared_ptr<const std::atomic<std::uint64_t>>;
 
-  explicit Host(GstElement* owner) : element(owner) {}
+  Host(GstElement* owner, GstDebugCategory* category) : element(owner), category_(category) {}
 
   FaceId new_id() { return ++last_id_; }
-  void warn(const std::string& text) const;
+  void warn(const Error& fault) const;
+  /// Runs `action` with its log lines in the element's debug category. Reports an exception on the bus, as
+  /// an error or a warning, and returns false.
+  bool guarded(const std::function<void()>& action,
+               GstMessageType severity = GST_MESSAGE_ERROR) const noexcept;
+  void write(const std::source_location& where, const char* format, ...) const override;
   /// Takes the structure. It is dropped while 10,000 earlier messages lie unread.
   void post(GstStructure* structure);
-  /// Gives a `counter_property` its value.
+  /// Gives a counter property its value.
   void expose(const std::string& name, Counter counter);
   std::uint64_t count(const std::string& name) const;
 
   GstElement* const element;
   const std::shared_ptr<Stats> stats = std::make_shared<Stats>();
+  std::atomic<GstClockTime> timestamp = GST_CLOCK_TIME_NONE;  ///< of the latest buffer, for the log
 
  private:
+  GstDebugCategory* category_;
   FaceId last_id_ = 0;
   std::shared_ptr<char> unread_ = std::make_shared<char>();  ///< each message that is alive holds a share
   bool overflowed_ = false;
@@ -37,11 +46,10 @@ class Host {
   std::map<std::string, Counter> counters_;
 };
 
-/// Reports an exception on the element's bus, and returns false.
-bool guarded(GstElement* element, const std::function<void()>& action) noexcept;
+/// Posts it with the domain and code of its cause, and its place in the source.
+void post_fault(GstElement* element, GstMessageType severity, const Error& fault);
 
-/// The read-only property that reports the Host's stats.
-GParamSpec* stats_property();
-GParamSpec* counter_property(const char* name, const char* description);
+/// The exception that is being handled, whatever its type.
+Error current_error();
 
 }  // namespace facekit::gst

@@ -1,6 +1,6 @@
-#include "base/needs.h"
+#include "gst/base/needs.h"
 
-#include "base/owned.h"
+#include "gst/base/owned.h"
 
 namespace facekit::gst {
 namespace {

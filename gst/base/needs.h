@@ -2,7 +2,7 @@
 
 #include <gst/gst.h>
 
-#include "features/descriptor.h"
+#include "vision/features/descriptor.h"
 
 namespace facekit::gst {
 

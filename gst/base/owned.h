@@ -2,21 +2,12 @@
 
 #include <gst/gst.h>
 
-#include <memory>
+#include "base/scoped.h"
 
 namespace facekit::gst {
 
-template <auto kRelease>
-struct Releaser {
-  template <class Object>
-  void operator()(Object* object) const {
-    kRelease(object);
-  }
-};
-
-/// Owns one reference, or one allocation, that `kRelease` gives back.
 template <class Object, auto kRelease = gst_object_unref>
-using Owned = std::unique_ptr<Object, Releaser<kRelease>>;
+using Owned = Handle<Object, kRelease>;
 
 inline void release_mini_object(void* object) { gst_mini_object_unref(GST_MINI_OBJECT_CAST(object)); }
 

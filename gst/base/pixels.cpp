@@ -1,6 +1,6 @@
-#include "base/pixels.h"
+#include "gst/base/pixels.h"
 
-#include "core/error.h"
+#include "base/error.h"
 
 namespace facekit::gst {
 namespace {
@@ -47,7 +47,7 @@ Pixels::Pixels(const GstVideoInfo& info, GstBuffer* buffer, GstMapFlags access) 
   }
   const auto flags = static_cast<GstMapFlags>(access | static_cast<int>(GST_VIDEO_FRAME_MAP_FLAG_NO_REF));
   if (gst_video_frame_map(&frame_, &info, buffer, flags) == FALSE) {
-    throw Error("a buffer's pixels cannot be mapped");
+    throw Error("a buffer's pixels cannot be mapped", Cause::kRead);
   }
 }
 

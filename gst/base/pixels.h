@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "image/image.h"
+#include "base/image/image.h"
 
 namespace facekit::gst {
 

@@ -1,21 +1,23 @@
 #pragma once
 
-#include "base/frame.h"
-#include "base/host.h"
-#include "base/needs.h"
-#include "base/owned.h"
-#include "base/settings.h"
+#include "gst/base/frame.h"
+#include "gst/base/host.h"
+#include "gst/base/needs.h"
+#include "gst/base/owned.h"
+#include "gst/base/properties.h"
 
 namespace facekit::gst {
 
 /// An element's work and running state: made at start, dropped at stop, and called by one thread at
 /// a time. Any exception becomes an error on the bus.
+///
+/// Each also has a struct `Settings`, a static `declare(Properties<Settings>&)`, and a
+/// `configure(const Settings&, const Needs& downstream)`, which is called before the first frame, and before
+/// the next whenever a property or a downstream need changes.
 class Processor {
  public:
   virtual ~Processor() = default;
 
-  /// Before the first frame, and before the next whenever a property or a downstream need changes.
-  virtual void configure(const Settings& settings, const Needs& downstream) = 0;
   /// Read after each `configure`.
   virtual Needs needs() const { return {}; }
   virtual void process(Frame& frame) = 0;
@@ -33,22 +35,38 @@ enum class Role {
   kSink,     ///< sends the meta elsewhere
 };
 
+/// What the base needs of a processor's own types.
+struct Implementation {
+  PropertyTable (*properties)();
+  std::unique_ptr<Processor> (*make)(Host& host);
+  void (*configure)(Processor& processor, const std::any& settings, const Needs& downstream);
+};
+
+template <class Concrete>
+constexpr Implementation implemented_by() {
+  using Settings = Concrete::Settings;
+  return {[]() -> PropertyTable {
+            Properties<Settings> properties;
+            Concrete::declare(properties);
+            return properties;
+          },
+          [](Host& host) -> std::unique_ptr<Processor> { return std::make_unique<Concrete>(host); },
+          [](Processor& processor, const std::any& settings, const Needs& downstream) {
+            static_cast<Concrete&>(processor).configure(std::any_cast<const Settings&>(settings), downstream);
+          }};
+}
+
 struct ElementInfo {
+  const char* name;  ///< also of its debug category
   const char* type_name;
   const char* long_name;
   const char* description;
   Role role;
-  std::vector<GParamSpec*> (*properties)();
-  std::unique_ptr<Processor> (*make)(Host& host);
+  Implementation implementation;
   const char* other_caps = nullptr;  ///< an encoder's output, or what a sink takes besides video
 };
 
-template <class Concrete>
-std::unique_ptr<Processor> make_processor(Host& host) {
-  return std::make_unique<Concrete>(host);
-}
-
 /// Registers the type if that has not been done, and then the name. `info` is static.
-bool register_element(GstPlugin* plugin, const char* name, const ElementInfo& info);
+bool register_element(GstPlugin* plugin, const ElementInfo& info, const char* other_name = nullptr);
 
 }  // namespace facekit::gst

@@ -1,11 +1,11 @@
-#include "base/recorder.h"
+#include "gst/base/recorder.h"
 
-#include "record/json.h"
+#include "records/json.h"
 
 namespace facekit::gst {
 
-void Recorder::configure(const Settings& settings, const Needs& /*downstream*/) {
-  source_ = without_credentials(settings.text("source-id"));
+void Recorder::configure(const RecorderSettings& settings, const Needs& /*downstream*/) {
+  wanted_ = {without_credentials(settings.source_id), settings.records};
 }
 
 void Recorder::process(Frame& frame) {
@@ -21,31 +21,26 @@ void Recorder::interrupt() {
   }
 }
 
-GParamSpec* source_id_property() {
-  return g_param_spec_string("source-id", "Source id",
-                             "Names the stream in each record; a URI loses its user name and password",
-                             nullptr, kSetting);
-}
-
-std::string RecordKinds::json(const std::vector<TrackRecord>& tracks, const FrameRecord* frame,
-                              const std::string& source) const {
+std::string RecorderSettings::json(const std::vector<TrackRecord>& tracks, const FrameRecord* frame) const {
   std::string lines;
-  for (const TrackRecord& record : std::span(tracks).first((flags & kTracks) != 0 ? tracks.size() : 0)) {
-    append_json(record, source, lines);
+  if ((records & kTracks) != 0) {
+    for (const TrackRecord& record : tracks) {
+      append_json(record, source_id, lines);
+    }
   }
-  if (frame != nullptr && (flags & kFrames) != 0) {
-    append_json(*frame, source, lines);
+  if (frame != nullptr && (records & kFrames) != 0) {
+    append_json(*frame, source_id, lines);
   }
   return lines;
 }
 
-GParamSpec* records_property(guint usual) {
+GType records_type() {
   static constexpr std::array<GFlagsValue, 3> kValues{{
-      {RecordKinds::kFrames, "A record for every frame", "frames"},
-      {RecordKinds::kTracks, "A record at each track's start and end", "tracks"},
+      {RecorderSettings::kFrames, "A record for every frame", "frames"},
+      {RecorderSettings::kTracks, "A record at each track's start and end", "tracks"},
   }};
   static const GType kType = g_flags_register_static("GstFacekitRecords", kValues.data());
-  return g_param_spec_flags("records", "Records", "Which records to write", kType, usual, kSetting);
+  return kType;
 }
 
 }  // namespace facekit::gst

@@ -1,42 +1,52 @@
 #pragma once
 
-#include "base/consumer.h"
-#include "record/visits.h"
+#include "gst/base/consumer.h"
+#include "records/visits.h"
 
 namespace facekit::gst {
 
-/// A processor that turns faces into records. Its element has `source_id_property`.
+struct RecorderSettings {
+  static constexpr guint kFrames = 1;
+  static constexpr guint kTracks = 2;
+
+  /// The lines of the wanted records.
+  std::string json(const std::vector<TrackRecord>& tracks, const FrameRecord* frame) const;
+
+  std::string source_id;
+  guint records = kFrames | kTracks;
+};
+
+GType records_type();
+
+/// A processor that turns faces into records.
 class Recorder : public Consumer {
  public:
   using Consumer::Consumer;
-  void configure(const Settings& settings, const Needs& downstream) override;
+  void configure(const RecorderSettings& settings, const Needs& downstream);
   void process(Frame& frame) override;
   void interrupt() override;
 
  protected:
+  template <class Settings>
+  static void declare_source_id(Properties<Settings>& properties) {
+    properties.add(&Settings::source_id,
+                   {"source-id", "Source id",
+                    "Names the stream in each record; a URI loses its user name and password"});
+  }
+  template <class Settings>
+  static void declare_records(Properties<Settings>& properties) {
+    properties.add_flags(&Settings::records, {"records", "Records", "Which records to write"},
+                         records_type());
+  }
+
   /// `frame` is null for the ends that an interruption causes.
   virtual void write(const std::vector<TrackRecord>& tracks, const FrameRecord* frame) = 0;
-  const std::string& source() const { return source_; }
+  /// With no credentials in the source's name.
+  const RecorderSettings& wanted() const { return wanted_; }
 
  private:
-  std::string source_;
+  RecorderSettings wanted_;
   VisitLog visits_;
 };
-
-GParamSpec* source_id_property();
-
-/// Which records are wanted: the value of `records_property`.
-struct RecordKinds {
-  static constexpr guint kFrames = 1;
-  static constexpr guint kTracks = 2;
-
-  /// The lines of those that are.
-  std::string json(const std::vector<TrackRecord>& tracks, const FrameRecord* frame,
-                   const std::string& source) const;
-
-  guint flags = kFrames | kTracks;
-};
-
-GParamSpec* records_property(guint usual);
 
 }  // namespace facekit::gst

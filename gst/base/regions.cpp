@@ -1,6 +1,4 @@
-#include "base/regions.h"
-
-#include "detect/detector.h"
+#include "gst/base/regions.h"
 
 namespace facekit::gst {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "meta/meta.h"
+#include "gst/base/findings.h"
 
 // The metas that other plugins read and write. A region is a GstVideoRegionOfInterestMeta of type `face`.
 namespace facekit::gst {

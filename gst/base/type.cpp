@@ -3,7 +3,7 @@
 
 #include <utility>
 
-#include "base/element.h"
+#include "gst/base/element.h"
 
 namespace facekit::gst {
 namespace {
@@ -21,7 +21,7 @@ struct Class {
     GstBaseTransformClass transform;
     GstBaseSinkClass sink;
   };
-  const ElementInfo* info;
+  const ElementType* type;
 };
 
 Element& element_of(void* object) { return *static_cast<Instance*>(object)->element; }
@@ -57,23 +57,21 @@ void add_pad_template(GstElementClass* type, const char* name, GstPadDirection d
   gst_element_class_add_pad_template(type, gst_pad_template_new(name, direction, GST_PAD_ALWAYS, caps));
 }
 
-void init_object_class(GObjectClass* type, const ElementInfo& info) {
-  type->set_property = [](GObject* self, guint, const GValue* value, GParamSpec* property) {
-    element_of(self).set_property(property, value);
+void init_object_class(GObjectClass* type, const PropertyTable& properties) {
+  type->set_property = [](GObject* self, guint id, const GValue* value, GParamSpec*) {
+    element_of(self).set_property(id - 1, value);
   };
-  type->get_property = [](GObject* self, guint, GValue* value, GParamSpec* property) {
-    element_of(self).get_property(property, value);
+  type->get_property = [](GObject* self, guint id, GValue* value, GParamSpec*) {
+    element_of(self).get_property(id - 1, value);
   };
   type->finalize = [](GObject* self) {
     delete &element_of(self);
-    G_OBJECT_CLASS(g_type_class_peek_parent(G_OBJECT_GET_CLASS(self)))->finalize(self);
+    (GST_IS_BASE_SINK(self) ? G_OBJECT_CLASS(base_sink_class()) : G_OBJECT_CLASS(base_class()))
+        ->finalize(self);
   };
   guint id = 0;
-  for (GParamSpec* property : info.properties()) {
-    if ((property->flags & G_PARAM_WRITABLE) != 0) {
-      property->flags = static_cast<GParamFlags>(property->flags | G_PARAM_CONSTRUCT);  // sets the default
-    }
-    g_object_class_install_property(type, ++id, property);
+  for (const Property& property : properties.all) {
+    g_object_class_install_property(type, ++id, property.spec);
   }
 }
 
@@ -152,12 +150,15 @@ void init_class(gpointer type, gpointer data) {
   constexpr auto kClassifications = std::to_array<const char*>(
       {"Filter/Analyzer/Video", "Filter/Effect/Video", "Encoder/Metadata", "Sink/Metadata"});
   const auto& info = *static_cast<const ElementInfo*>(data);
-  static_cast<Class*>(type)->info = &info;
+  GstDebugCategory* category = nullptr;
+  GST_DEBUG_CATEGORY_INIT(category, info.name, 0, info.long_name);
+  const auto* shared = new ElementType{info, info.implementation.properties(), category};
+  static_cast<Class*>(type)->type = shared;
   GstElementClass* element = GST_ELEMENT_CLASS(type);
   gst_element_class_set_static_metadata(element, info.long_name,
                                         kClassifications.at(static_cast<std::size_t>(info.role)),
                                         info.description, "The gst-facekit authors");
-  init_object_class(G_OBJECT_CLASS(type), info);
+  init_object_class(G_OBJECT_CLASS(type), shared->properties);
   GstCaps* other = gst_caps_from_string(info.other_caps != nullptr ? info.other_caps : "EMPTY");
   if (info.role == Role::kSink) {
     add_pad_template(element, "sink", GST_PAD_SINK, gst_caps_merge(video_caps(), other));
@@ -174,22 +175,22 @@ void init_class(gpointer type, gpointer data) {
 
 void init_instance(GTypeInstance* object, gpointer type) {
   auto* self = reinterpret_cast<Instance*>(object);
-  const ElementInfo& info = *static_cast<Class*>(type)->info;
-  if (info.role == Role::kSink) {
-    self->element = new Element(GST_ELEMENT_CAST(self), self->sink.sinkpad, nullptr, info);
+  const ElementType& shared = *static_cast<Class*>(type)->type;
+  if (shared.info.role == Role::kSink) {
+    self->element = new Element(GST_ELEMENT_CAST(self), self->sink.sinkpad, nullptr, shared);
     gst_base_sink_set_sync(&self->sink, FALSE);
     gst_base_sink_set_async_enabled(&self->sink, FALSE);
     gst_base_sink_set_last_sample_enabled(&self->sink, FALSE);
   } else {
     self->element =
-        new Element(GST_ELEMENT_CAST(self), self->transform.sinkpad, self->transform.srcpad, info);
+        new Element(GST_ELEMENT_CAST(self), self->transform.sinkpad, self->transform.srcpad, shared);
     gst_base_transform_set_gap_aware(&self->transform, TRUE);
   }
 }
 
 }  // namespace
 
-bool register_element(GstPlugin* plugin, const char* name, const ElementInfo& info) {
+bool register_element(GstPlugin* plugin, const ElementInfo& info, const char* other_name) {
   GType type = g_type_from_name(info.type_name);
   if (type == 0) {
     const GTypeInfo layout{.class_size = sizeof(Class),
@@ -200,7 +201,8 @@ bool register_element(GstPlugin* plugin, const char* name, const ElementInfo& in
     type = g_type_register_static(info.role == Role::kSink ? GST_TYPE_BASE_SINK : GST_TYPE_BASE_TRANSFORM,
                                   info.type_name, &layout, {});
   }
-  return gst_element_register(plugin, name, GST_RANK_NONE, type) != FALSE;
+  return gst_element_register(plugin, other_name != nullptr ? other_name : info.name, GST_RANK_NONE, type) !=
+         FALSE;
 }
 
 }  // namespace facekit::gst

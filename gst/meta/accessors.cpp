@@ -1,7 +1,8 @@
 // The C functions that read a meta. None of them allocates, so none can throw.
 #include <algorithm>
 
-#include "meta/meta.h"
+#include "gst/base/findings.h"
+#include "gst/meta/gstfacekitmeta.h"
 
 namespace {
 
@@ -46,6 +47,8 @@ const Face* find_face(const GstFacekitMeta* meta, guint index) {
 }
 
 }  // namespace
+
+GType gst_facekit_meta_api_get_type() { return facekit::gst::meta_api_type(); }
 
 guint gst_facekit_meta_get_n_faces(const GstFacekitMeta* meta) {
   return meta != nullptr ? Reader(*meta).count() : 0;

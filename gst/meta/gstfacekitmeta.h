@@ -40,7 +40,9 @@ typedef struct {
 GType gst_facekit_meta_api_get_type(void);
 
 /* NULL if nobody looked for faces in this buffer. A meta with no faces means that there are none. */
-const GstFacekitMeta* gst_buffer_get_facekit_meta(GstBuffer* buffer);
+static inline const GstFacekitMeta* gst_buffer_get_facekit_meta(GstBuffer* buffer) {
+  return (const GstFacekitMeta*)gst_buffer_get_meta(buffer, gst_facekit_meta_api_get_type());
+}
 
 guint gst_facekit_meta_get_n_faces(const GstFacekitMeta* meta);
 

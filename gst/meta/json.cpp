@@ -1,6 +1,7 @@
-#include "record/json.h"
+#include "records/json.h"
 
-#include "meta/meta.h"
+#include "gst/base/findings.h"
+#include "gst/meta/gstfacekitmeta.h"
 
 gchar* gst_facekit_buffer_to_json(GstBuffer* buffer) try {
   using namespace facekit;

@@ -11,13 +11,13 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
 TOOLS = ROOT.parent / "shared/tools"
-FACEKIT = BUILD / "lib/facekit"
+FACEKIT = BUILD / "tools/facekit"
 SCRATCH = tempfile.TemporaryDirectory()
 WORK = Path(SCRATCH.name)
 STAGES = "facedetect2 ! facealign ! facefeatures ! faceattr"
 CHAIN = f"{STAGES} ! facejsonenc"
 ONE_CORE = ["taskset", "-c", str(max(os.sched_getaffinity(0)))]
-os.environ["GST_PLUGIN_PATH"] = str(BUILD / "gst/elements")
+os.environ["GST_PLUGIN_PATH"] = ":".join(str(BUILD / "gst" / folder) for folder in ("analysis", "draw", "record"))
 
 
 def output(*command, **options):

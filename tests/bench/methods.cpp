@@ -1,11 +1,11 @@
 // The classical methods' fast paths beside their plain references.
 #include <benchmark/benchmark.h>
 
-#include "classify/libsvm.h"
-#include "features/equalised.h"
 #include "support/blobs.h"
 #include "support/references.h"
 #include "support/scene.h"
+#include "train/libsvm.h"
+#include "vision/features/equalised.h"
 
 namespace facekit::test {
 namespace {
@@ -42,7 +42,7 @@ void time_machine(std::size_t classes, std::size_t dimensions) {
   const Problem problem = blobs(2000, classes, dimensions, 1.5F, 1);
   const auto libsvm = std::make_shared<Libsvm>(problem, usual_svm(problem, Kernel::kRadial));
   benchmark::RegisterBenchmark(("fast/" + name).c_str(), [=](benchmark::State& state) {
-    const Machine machine(libsvm->draft().node(), dimensions, classes);
+    const Svm machine(libsvm->builder().node(), dimensions, classes);
     while (state.KeepRunning()) {
       benchmark::DoNotOptimize(machine.decisions(problem.views[0][0]));
     }

@@ -6,10 +6,10 @@
 #include <opencv2/imgproc.hpp>
 #include <random>
 
-#include "core/parallel.h"
-#include "record/json.h"
-#include "still/analyser.h"
-#include "still/picture.h"
+#include "base/parallel.h"
+#include "records/json.h"
+#include "train/pictures/analyser.h"
+#include "train/pictures/picture.h"
 
 namespace facekit {
 namespace {
@@ -46,7 +46,7 @@ struct Chain {
   }
 
   FrameFaces analyse(const ImageView& image, bool first) {
-    FrameFaces frame = finder.find(image, {{time += kInterval, kInterval, first}});
+    FrameFaces frame = detection.find(image, {{time += kInterval, kInterval, first}});
     aligner.align(image, frame);
     describer.describe(frame);
     attributer.classify(frame);
@@ -55,7 +55,7 @@ struct Chain {
 
   FaceId last_id = 0;
   Time time{};
-  Finder finder{{}, std::make_shared<Stats>(), [this] { return ++last_id; }};
+  DetectStage detection{{}, std::make_shared<Stats>(), [this] { return ++last_id; }};
   Aligner aligner;
   Describer describer;
   Attributer attributer;

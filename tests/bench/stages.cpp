@@ -2,11 +2,12 @@
 // Scans run on frames of the video, or else of the Solvay photograph, scaled to 640x360.
 #include <benchmark/benchmark.h>
 
-#include "image/resample.h"
-#include "record/json.h"
-#include "still/analyser.h"
+#include "base/image/resample.h"
+#include "gst/meta/gstfacekitmeta.h"
+#include "records/json.h"
 #include "support/harness.h"
 #include "support/scene.h"
+#include "train/pictures/analyser.h"
 
 namespace facekit::test {
 namespace {
@@ -33,7 +34,7 @@ std::vector<Image> frames_to_scan() {
 
 void full_scan(benchmark::State& state, const char* detector) {
   static const auto kFrames = frames_to_scan();
-  StillAnalyser analyser({.finder = {.detector = {.model = detector}}});
+  StillAnalyser analyser({.detection = {.detector = {.model = detector}}});
   std::size_t scans = 0;
   std::size_t faces = 0;
   while (state.KeepRunning()) {

@@ -1,5 +1,5 @@
 /* Shows that the header is C. */
-#include "meta/gstfacekitmeta.h"
+#include "gst/meta/gstfacekitmeta.h"
 
 gfloat mean_age(GstBuffer* buffer) {
   const GstFacekitMeta* meta = gst_buffer_get_facekit_meta(buffer);

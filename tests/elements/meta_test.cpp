@@ -1,3 +1,4 @@
+#include "gst/meta/gstfacekitmeta.h"
 #include "support/checks.h"
 #include "support/harness.h"
 
@@ -21,7 +22,7 @@ TEST(CApi, GivesWhatTheRecordsGive) {
     ASSERT_TRUE(gst_facekit_meta_get_face(meta, i, &face) &&
                 gst_facekit_meta_get_attribute(meta, i, 0, &gender));
     EXPECT_EQ(faces[i]["id"], face.id);
-    EXPECT_GT(overlap(box_of(faces[i]), {face.x, face.y, face.width, face.height}), 0.98F);
+    EXPECT_GT(iou(box_of(faces[i]), {face.x, face.y, face.width, face.height}), 0.98F);
     EXPECT_NEAR(faces[i]["landmarks"][4][1], face.landmarks[4][1], 0.06);
     EXPECT_NEAR(faces[i]["pose"]["yaw"], face.yaw, 0.6);
     EXPECT_EQ(faces[i]["attributes"][gender.name]["label"], gender.label);

@@ -2,8 +2,8 @@
 #include <iomanip>
 #include <set>
 
-#include "core/files.h"
-#include "core/text.h"
+#include "base/files.h"
+#include "base/text.h"
 #include "support/checks.h"
 #include "support/pipeline.h"
 

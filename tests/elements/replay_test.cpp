@@ -1,5 +1,5 @@
 // facereplay and facesnapshot.
-#include "record/sidecars.h"
+#include "io/sidecars.h"
 #include "support/checks.h"
 #include "support/footage.h"
 #include "support/pipeline.h"

@@ -1,7 +1,7 @@
 // facealign, facefeatures and faceattr.
-#include "align/chip.h"
 #include "support/checks.h"
 #include "support/harness.h"
+#include "vision/align/chip.h"
 
 namespace facekit::test {
 namespace {

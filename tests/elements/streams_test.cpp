@@ -2,13 +2,13 @@
 #include <future>
 #include <list>
 
-#include "classify/attribute_model.h"
-#include "detect/network_detector.h"
-#include "model/store.h"
+#include "base/model/store.h"
 #include "support/checks.h"
 #include "support/harness.h"
 #include "support/process.h"
 #include "support/scene.h"
+#include "vision/classify/attribute_model.h"
+#include "vision/detect/network_detector.h"
 
 namespace facekit::test {
 namespace {

@@ -1,8 +1,8 @@
 // libFuzzer's entry points. FACEKIT_TARGET names the parser, and its seeds are written to FACEKIT_CORPUS.
 #include <cstdlib>
 
-#include "core/error.h"
-#include "core/files.h"
+#include "base/error.h"
+#include "base/files.h"
 #include "fuzz/parsers.h"
 
 namespace {

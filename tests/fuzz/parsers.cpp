@@ -7,19 +7,19 @@
 #include <cstring>
 #include <numeric>
 
-#include "core/files.h"
-#include "detect/mct.h"
-#include "detect/network_detector.h"
-#include "detect/verifier.h"
-#include "learn/label_table.h"
-#include "learn/targets.h"
-#include "model/container.h"
-#include "model/store.h"
-#include "record/archive.h"
-#include "record/json.h"
-#include "record/onvif.h"
-#include "report/page.h"
-#include "still/analyser.h"
+#include "base/files.h"
+#include "base/model/container.h"
+#include "base/model/store.h"
+#include "records/archive.h"
+#include "records/json.h"
+#include "records/onvif/document.h"
+#include "records/report/page.h"
+#include "train/label_table.h"
+#include "train/pictures/analyser.h"
+#include "train/targets.h"
+#include "vision/detect/mct.h"
+#include "vision/detect/network_detector.h"
+#include "vision/detect/verifier.h"
 
 namespace facekit::test {
 namespace {
@@ -102,7 +102,7 @@ std::vector<std::string> model_seeds() {
     }
   }
   std::ranges::sort(seeds);
-  seeds.push_back(encode_model(Draft::object({{"kind", "mct"}})));
+  seeds.push_back(encode_model(NodeBuilder::object({{"kind", "mct"}})));
   return seeds;
 }
 
@@ -138,7 +138,7 @@ void exercise_labels(std::string_view input) {
   std::erase(cells, "");
   const Targets targets("age", cells, std::vector<std::string>(cells.size()));
   if (!targets.values.empty()) {
-    targets.with_fine_bins().draft();
+    targets.with_fine_bins().builder();
   }
 }
 

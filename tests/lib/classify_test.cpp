@@ -1,9 +1,9 @@
-#include "classify/learners.h"
-#include "classify/libsvm.h"
-#include "learn/calibration.h"
-#include "math/probability.h"
+#include "base/math/probability.h"
 #include "support/blobs.h"
 #include "support/checks.h"
+#include "train/calibration.h"
+#include "train/learners.h"
+#include "train/libsvm.h"
 
 namespace facekit::test {
 namespace {
@@ -23,13 +23,13 @@ Problem ages(std::uint32_t seed) {
   return problem;
 }
 
-TEST(Machine, DecidesAsLibsvmDoes) {
+TEST(Svm, DecidesAsLibsvmDoes) {
   for (const std::size_t classes : {2, 5}) {
     for (const SvmSettings settings : {SvmSettings{0.2F, 1}, {0, 1}, {0.2F, 1, true}, {0, 1, true}}) {
       Problem problem = blobs(200, classes, 7, 1.5F, 1);
       problem.values.assign(problem.labels.begin(), problem.labels.end());
       const Libsvm libsvm(problem, settings);
-      const Machine machine(libsvm.draft().node(), 7, classes);
+      const Svm machine(libsvm.builder().node(), 7, classes);
       const Matrix probes = blobs(50, classes, 7, 1.5F, 2).views[0];
       for (std::size_t i = 0; i < probes.rows; ++i) {
         std::vector<double> wanted(settings.regression ? 1 : classes * (classes - 1) / 2);

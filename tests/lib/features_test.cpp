@@ -1,9 +1,9 @@
-#include "features/eltp.h"
-#include "features/gabor.h"
 #include "support/checks.h"
 #include "support/every_target.h"
 #include "support/references.h"
 #include "support/scene.h"
+#include "vision/features/eltp.h"
+#include "vision/features/gabor.h"
 
 namespace facekit::test {
 namespace {

@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "image/resample.h"
-#include "image/resize.h"
-#include "image/tone.h"
-#include "image/warp.h"
+#include "base/image/resample.h"
+#include "base/image/resize.h"
+#include "base/image/tone.h"
+#include "base/image/warp.h"
 #include "support/every_target.h"
 #include "support/scene.h"
 

@@ -1,11 +1,11 @@
 #include <set>
 
-#include "classify/projection.h"
-#include "core/text.h"
-#include "learn/label_table.h"
-#include "learn/study.h"
+#include "base/text.h"
 #include "support/blobs.h"
 #include "support/checks.h"
+#include "train/experiment.h"
+#include "train/label_table.h"
+#include "vision/classify/projection.h"
 
 namespace facekit::test {
 namespace {
@@ -55,14 +55,15 @@ TEST(Reduction, OneProjectionGivesWhatTrainingSaw) {
   }
 }
 
-TEST(Study, FindsASignalAndNoneInNoise) {
+TEST(Experiment, FindsASignalAndNoneInNoise) {
   for (const float gap : {0.F, 20.F}) {
     Described data("ulbp", 240, gap);
     std::vector<std::string> cells;
     std::ranges::transform(data.problem.labels, std::back_inserter(cells),
                            [](int label) { return std::to_string(label); });
-    const Study study(data.spaces, 240, first_rows(240), targets_of("kind", cells), {}, false, 0);
-    const Metrics metrics(study.labelling(), study.cross_validate({{{0}, &study.learner("svm")}}, 5)[0]);
+    const Experiment experiment(data.spaces, 240, first_rows(240), targets_of("kind", cells), {}, false, 0);
+    const Metrics metrics(experiment.labelling(),
+                          experiment.cross_validate({{{0}, &experiment.learner("svm")}}, 5)[0]);
     EXPECT_NEAR(metrics.recognition_rate, gap > 0 ? 100 : 33, 11);
   }
 }

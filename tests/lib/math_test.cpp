@@ -1,9 +1,9 @@
 #include <numeric>
 
-#include "math/algebra.h"
-#include "math/points.h"
+#include "base/math/points.h"
 #include "support/blobs.h"
 #include "support/every_target.h"
+#include "train/algebra.h"
 
 namespace facekit::test {
 namespace {

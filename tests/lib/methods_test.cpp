@@ -1,19 +1,20 @@
 // The descriptors, classifiers and detectors of the four systems besides the boosted SVM.
 #include <numbers>
 
-#include "classify/decision_tree.h"
-#include "classify/learners.h"
-#include "detect/census.h"
-#include "detect/verifier.h"
-#include "features/descriptor.h"
-#include "learn/stumps.h"
-#include "math/points.h"
-#include "math/probability.h"
-#include "model/store.h"
+#include "base/math/points.h"
+#include "base/math/probability.h"
+#include "base/model/store.h"
 #include "support/blobs.h"
 #include "support/checks.h"
 #include "support/every_target.h"
 #include "support/scene.h"
+#include "train/learners.h"
+#include "train/learners/decision_tree.h"
+#include "train/stumps.h"
+#include "vision/classify/decision_tree.h"
+#include "vision/detect/verifier.h"
+#include "vision/features/descriptor.h"
+#include "vision/kernels/census.h"
 
 namespace facekit::test {
 namespace {
@@ -77,11 +78,11 @@ TEST(Stumps, BoostingChoosesTheValuesThatMatter) {
 
 TEST(DecisionTree, LearnsACornerAndPrunesNoise) {
   Problem problem = blobs(600, 2, 4, 0, 1);
-  EXPECT_LE(DecisionTree::grow(problem).node().items().size(), 3);
+  EXPECT_LE(grow_decision_tree(problem).node().items().size(), 3);
   for (std::size_t i = 0; i < problem.size(); ++i) {
     problem.labels[i] = problem.views[0][i][1] > 0 && problem.views[0][i][3] > 0 ? 1 : 0;
   }
-  const Node grown = DecisionTree::grow(problem).node();
+  const Node grown = grow_decision_tree(problem).node();
   EXPECT_EQ(grown.items().size(), 5);
   EXPECT_EQ(best_of(DecisionTree(grown, 4, 2).scores(std::array{0.F, 1.F, 0.F, 1.F})), 1);
   EXPECT_EQ(best_of(DecisionTree(grown, 4, 2).scores(std::array{0.F, 1.F, 0.F, -1.F})), 0);

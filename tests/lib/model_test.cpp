@@ -1,18 +1,18 @@
-#include "classify/attribute_model.h"
-#include "detect/network_detector.h"
-#include "model/container.h"
-#include "model/store.h"
+#include "base/model/container.h"
+#include "base/model/store.h"
 #include "support/checks.h"
+#include "vision/classify/attribute_model.h"
+#include "vision/detect/network_detector.h"
 
 namespace facekit::test {
 namespace {
 
-Draft sample() {
-  return Draft::object(
+NodeBuilder sample() {
+  return NodeBuilder::object(
       {{"kind", "test"},
-       {"names", Draft::list<std::string>({"é\"", "b"})},
+       {"names", NodeBuilder::list<std::string>({"é\"", "b"})},
        {"weights", std::vector{1.5F, -2.F}},
-       {"nested", Draft::object({{"bytes", std::vector<std::int8_t>{-1, 2, 3}}, {"on", true}})}});
+       {"nested", NodeBuilder::object({{"bytes", std::vector<std::int8_t>{-1, 2, 3}}, {"on", true}})}});
 }
 
 TEST(ModelFile, KeepsWhatWasWritten) {
@@ -25,9 +25,9 @@ TEST(ModelFile, KeepsWhatWasWritten) {
 
 TEST(ModelFile, APartKeepsItsFingerprintInAnotherFile) {
   const Node part = sample().node()["nested"];
-  const Node other = Draft::object({{"first", std::vector{9.F}}, {"part", part}}).node();
+  const Node other = NodeBuilder::object({{"first", std::vector{9.F}}, {"part", part}}).node();
   EXPECT_EQ(other["part"].fingerprint(), part.fingerprint());
-  EXPECT_NE(Draft(part).set("bytes", std::vector<std::int8_t>{-1, 2, 4}).node().fingerprint(),
+  EXPECT_NE(NodeBuilder(part).set("bytes", std::vector<std::int8_t>{-1, 2, 4}).node().fingerprint(),
             part.fingerprint());
 }
 
@@ -44,15 +44,17 @@ TEST(ModelFile, RefusesEveryTruncationAndEveryFlippedBit) {
 }
 
 TEST(ModelFile, RefusesArraysThatClaimMoreThanItsData) {
-  const Draft reference = Draft::object({{"type", "i8"}, {"offset", 0}, {"count", 3}});
-  const std::string bytes = encode_model(Draft::list<Draft>({std::vector<std::int8_t>{1, 2, 3}, reference}));
+  const NodeBuilder reference = NodeBuilder::object({{"type", "i8"}, {"offset", 0}, {"count", 3}});
+  const std::string bytes =
+      encode_model(NodeBuilder::list<NodeBuilder>({std::vector<std::int8_t>{1, 2, 3}, reference}));
   EXPECT_THAT(error_of([&] { decode_model(bytes); }), HasSubstr("longer than its data"));
 }
 
 TEST(ModelFile, SaysWhereAValueIsWrong) {
-  const Node root = Draft::object({{"a", Draft::object({{"n", 7}, {"nan", std::vector{NAN}}})},
-                                   {"far", Draft::object({{"type", "f32"}, {"offset", 2}, {"count", 1}})}})
-                        .node();
+  const Node root =
+      NodeBuilder::object({{"a", NodeBuilder::object({{"n", 7}, {"nan", std::vector{NAN}}})},
+                           {"far", NodeBuilder::object({{"type", "f32"}, {"offset", 2}, {"count", 1}})}})
+          .node();
   EXPECT_EQ(error_of([&] { root["a"]["n"].integer(0, 5); }), "/a/n is not a whole number from 0 to 5");
   EXPECT_EQ(error_of([&] { root["a"]["m"]; }), "/a has no 'm'");
   EXPECT_THAT(error_of([&] { root["a"]["nan"].floats(1); }), HasSubstr("not a usable number"));
@@ -64,7 +66,7 @@ TEST(ModelStore, SharesAModelUntilItsFileChanges) {
   const std::string path = scratch.write("model.fkm", encode_model(read_model("default")));
   const auto first = load_model<AttributeModel>(path);
   EXPECT_EQ(load_model<AttributeModel>(path), first);
-  scratch.write("model.fkm", encode_model(Draft(read_model("default")).set("note", "changed")));
+  scratch.write("model.fkm", encode_model(NodeBuilder(read_model("default")).set("note", "changed")));
   const auto second = load_model<AttributeModel>(path);
   EXPECT_NE(second, first);
   EXPECT_EQ(second->descriptors[0]->key, first->descriptors[0]->key);
@@ -74,7 +76,7 @@ TEST(ModelStore, RefusesANetworkThatCannotDoItsJob) {
   const Scratch scratch;
   const Node shipped = read_model("detector");
   const std::string path =
-      scratch.write("swapped.fkm", encode_model(Draft(shipped).set("refiner", shipped["proposer"])));
+      scratch.write("swapped.fkm", encode_model(NodeBuilder(shipped).set("refiner", shipped["proposer"])));
   EXPECT_THAT(error_of([&] { load_model<DetectorModel>(path); }),
               testing::AllOf(HasSubstr(path), HasSubstr("/refiner")));
 }

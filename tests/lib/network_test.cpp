@@ -1,12 +1,12 @@
 #include <numeric>
 
-#include "detect/network_detector.h"
-#include "image/resample.h"
-#include "model/draft.h"
-#include "model/store.h"
-#include "net/blocks.h"
+#include "base/image/resample.h"
+#include "base/model/builder.h"
+#include "base/model/store.h"
+#include "infer/blocks.h"
 #include "support/checks.h"
 #include "support/scene.h"
+#include "vision/detect/network_detector.h"
 
 namespace facekit::test {
 namespace {
@@ -39,21 +39,25 @@ std::vector<float> reference(const Network& network, const Image& image, bool by
   std::vector<std::uint8_t> blocks(image.planes[0].count() * 3 / 2);
   pack_blocks(image, blocks.data());
   input.values.assign(blocks.begin(), blocks.end());
-  Tensor before;
+  std::vector maps{input};
   for (const Layer& layer : network.layers()) {
-    Tensor output{layer.output_size(input.size), layer.channels};
+    const Size grid = layer.output_size(maps[layer.source].size);
+    const int side = layer.spread ? 2 : 1;
+    Tensor output{{side * grid.width, side * grid.height}, layer.outputs()};
     for (int position = 0; position < output.size.width * output.size.height; ++position) {
-      for (int c = 0; c < layer.channels; ++c) {
-        float value = convolve(layer, input, position % output.size.width, position / output.size.width, c);
-        value += layer.skip != 0 ? layer.skip * before.values[output.values.size()] : 0;
+      const auto [y, x] = std::div(position, output.size.width);
+      for (int c = 0; c < output.channels; ++c) {
+        const int quarter = y % side * 2 + x % side;
+        float value = convolve(layer, maps[layer.source], x / side, y / side, quarter * output.channels + c);
+        value += layer.skip != 0 ? layer.skip * maps[layer.addend].values[output.values.size()] : 0;
         value = layer.relu ? std::max(value, 0.F) : value;
         output.values.push_back(
             bytes && &layer != &network.layers().back() ? std::nearbyint(std::min(value, 255.F)) : value);
       }
     }
-    before = std::exchange(input, output);
+    maps.push_back(output);
   }
-  return input.values;
+  return maps.back().values;
 }
 
 double relative_error(std::span<const float> found, const std::vector<float>& wanted) {
@@ -66,20 +70,21 @@ double relative_error(std::span<const float> found, const std::vector<float>& wa
   return found.size() == wanted.size() ? std::sqrt(error / power) : 1;
 }
 
-Draft layer(int inputs, int channels, std::int8_t weight) {
-  return Draft::object({{"channels", channels},
-                        {"kernel", 3},
-                        {"stride", 1},
-                        {"padding", 1},
-                        {"skip", 0},
-                        {"relu", true},
-                        {"weights", std::vector<std::int8_t>(std::size_t{9} * inputs * channels, weight)},
-                        {"scales", std::vector<float>(channels, 1)},
-                        {"biases", std::vector<float>(channels, 0)}});
+NodeBuilder layer(int inputs, int channels, std::int8_t weight) {
+  return NodeBuilder::object(
+      {{"channels", channels},
+       {"kernel", 3},
+       {"stride", 1},
+       {"padding", 1},
+       {"skip", 0},
+       {"relu", true},
+       {"weights", std::vector<std::int8_t>(std::size_t{9} * inputs * channels, weight)},
+       {"scales", std::vector<float>(channels, 1)},
+       {"biases", std::vector<float>(channels, 0)}});
 }
 
-Network network_of(const std::vector<Draft>& layers) {
-  return Network(Draft::object({{"layers", Draft::list(layers)}}).node());
+Network network_of(const std::vector<NodeBuilder>& layers) {
+  return Network(NodeBuilder::object({{"layers", NodeBuilder::list(layers)}}).node());
 }
 
 TEST(Network, ShippedOnesMatchAFloatReference) {
@@ -92,8 +97,8 @@ TEST(Network, ShippedOnesMatchAFloatReference) {
   for (const auto& [node, size] : cases) {
     const Network network(node);
     const Image image = Scene(size).place(0, Box::of(size).centre(), 36).image();
-    Runner runner(network, size);
-    const auto outputs = runner.run(image);
+    const auto runner = make_runner(network, size);
+    const auto outputs = runner->run_one(image);
     EXPECT_LT(relative_error(outputs, reference(network, image, true)), 0.005);
     EXPECT_LT(relative_error(outputs, reference(network, image, false)), 0.08) << network.channels();
   }
@@ -105,8 +110,8 @@ TEST(Network, ExtremeProductsDoNotSaturate) {
     std::fill_n(plane.row(0), plane.count(), 255);
   }
   const Network network = network_of({layer(kBlockChannels, 5, 63)});
-  Runner runner(network, white.size());
-  EXPECT_EQ(std::ranges::max(runner.run(white)), 255 * 63 * 9 * kBlockChannels);
+  const auto runner = make_runner(network, white.size());
+  EXPECT_EQ(std::ranges::max(runner->run_one(white)), 255 * 63 * 9 * kBlockChannels);
 }
 
 TEST(Network, RejectsLayersThatDoNotFit) {

@@ -1,7 +1,7 @@
-#include "draw/caption.h"
-#include "record/json.h"
-#include "record/visits.h"
+#include "records/json.h"
+#include "records/visits.h"
 #include "support/checks.h"
+#include "vision/draw/overlay/caption.h"
 
 namespace facekit::test {
 namespace {

@@ -1,10 +1,10 @@
 // Properties that hold for any input, tried on inputs drawn from a fixed seed.
 #include <random>
 
+#include "base/model/container.h"
 #include "fuzz/parsers.h"
-#include "model/container.h"
-#include "record/json.h"
-#include "record/json_reader.h"
+#include "records/json.h"
+#include "records/json_reader.h"
 #include "support/checks.h"
 
 namespace facekit::test {
@@ -66,10 +66,10 @@ TEST_F(Seeded, OverlapIsSymmetricBoundedAndFreeOfScale) {
     const Box a = box();
     const Box b = box();
     const Affine map = Affine::scaling(real(0.2F, 5), real(0.2F, 5)).after(Affine::shift(point()));
-    ASSERT_NEAR(overlap(a, a), 1, 1e-3);
-    ASSERT_NEAR(overlap(a, b), overlap(b, a), 1e-6);
-    ASSERT_NEAR(overlap(a, b), overlap(map(a), map(b)), 1e-3);
-    ASSERT_LE(overlap(a, b), 1.001F * std::min(a.area(), b.area()) / std::max(a.area(), b.area()));
+    ASSERT_NEAR(iou(a, a), 1, 1e-3);
+    ASSERT_NEAR(iou(a, b), iou(b, a), 1e-6);
+    ASSERT_NEAR(iou(a, b), iou(map(a), map(b)), 1e-3);
+    ASSERT_LE(iou(a, b), 1.001F * std::min(a.area(), b.area()) / std::max(a.area(), b.area()));
     const Point p = point();
     const std::array corners{Point{a.x, a.y}, Point{a.right(), a.y}, Point{a.right(), a.bottom()},
                              Point{a.x, a.bottom()}};
@@ -123,9 +123,9 @@ TEST_F(Seeded, AModelKeepsEveryValue) {
     const std::string key = text();
     const std::string label = text();
     const float number = real(-1, 1);
-    const Draft part =
-        Draft::object({{"bytes", bytes}, {key, label}, {"floats", floats}, {"number", number}});
-    const Node root = decode_model(encode_model(Draft::list<Draft>({bytes, part, part.node()})));
+    const NodeBuilder part =
+        NodeBuilder::object({{"bytes", bytes}, {key, label}, {"floats", floats}, {"number", number}});
+    const Node root = decode_model(encode_model(NodeBuilder::list<NodeBuilder>({bytes, part, part.node()})));
     for (const Node& read : {root.items()[1], root.items()[2]}) {
       ASSERT_EQ(std::tuple(read["bytes"].signed_bytes(bytes.size()), read[key].text(),
                            read["floats"].floats(floats.size()), read["number"].number()),

@@ -1,18 +1,18 @@
-#include "align/pose.h"
-#include "align/quality.h"
-#include "image/resample.h"
-#include "model/store.h"
-#include "still/analyser.h"
+#include "base/image/resample.h"
+#include "base/model/store.h"
 #include "support/checks.h"
 #include "support/scene.h"
+#include "train/pictures/analyser.h"
+#include "vision/align/pose.h"
+#include "vision/align/quality.h"
 
 namespace facekit::test {
 namespace {
 
 using namespace std::chrono_literals;
 
-FrameFaces analysed(const ImageView& image, const FinderSettings& finder = {}) {
-  StillAnalyser analyser({.finder = finder, .models = {"default"}});
+FrameFaces analysed(const ImageView& image, const DetectSettings& detection = {}) {
+  StillAnalyser analyser({.detection = detection, .models = {"default"}});
   FrameFaces frame = analyser.find(image);
   analyser.describe(image, frame);
   return frame;
@@ -49,8 +49,8 @@ TEST(Detector, APartialScanFindsWhatAFullOneDoes) {
     where.mark(face.box);
     const auto found = detector->scan(image, {.min_size = 24, .where = &where});
     EXPECT_LT(found.size(), kSolvayFaces);
-    EXPECT_TRUE(std::ranges::any_of(
-        found, [&](const Detection& other) { return overlap(other.box, face.box) > 0.6F; }));
+    EXPECT_TRUE(
+        std::ranges::any_of(found, [&](const Detection& other) { return iou(other.box, face.box) > 0.6F; }));
   }
 }
 

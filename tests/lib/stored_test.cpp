@@ -1,9 +1,9 @@
 // Files that earlier releases wrote, in tests/stored/VERSION/. They are never regenerated.
-#include "record/archive.h"
-#include "record/json.h"
-#include "report/tally.h"
-#include "still/analyser.h"
+#include "records/archive.h"
+#include "records/json.h"
+#include "records/report/tally.h"
 #include "support/checks.h"
+#include "train/pictures/analyser.h"
 
 namespace facekit::test {
 namespace {

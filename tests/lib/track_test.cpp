@@ -3,7 +3,7 @@
 
 #include "support/checks.h"
 #include "support/scene.h"
-#include "track/finder.h"
+#include "vision/track/detect_stage.h"
 
 namespace facekit::test {
 namespace {
@@ -11,10 +11,10 @@ namespace {
 using namespace std::chrono_literals;
 using testing::ElementsAre;
 
-/// A Finder that watches a scene, which `stage` arranges anew for each frame.
+/// A DetectStage that watches a scene, which `stage` arranges anew for each frame.
 struct Watcher {
-  explicit Watcher(int fps, const FinderSettings& settings = {})
-      : interval(Time(1s) / fps), finder(settings, stats, [this] { return ++last_id; }) {}
+  explicit Watcher(int fps, const DetectSettings& settings = {})
+      : interval(Time(1s) / fps), detection(settings, stats, [this] { return ++last_id; }) {}
 
   template <class Stage>
   std::vector<FrameFaces> watch(Time duration, const Stage& stage) {
@@ -22,7 +22,7 @@ struct Watcher {
     for (Time passed{}; passed < duration; passed += interval) {
       scene.clear();
       stage(seconds(passed));
-      frames.push_back(finder.find(scene.view(), {{time += interval, interval}, late}));
+      frames.push_back(detection.find(scene.view(), {{time += interval, interval}, late}));
     }
     return frames;
   }
@@ -33,7 +33,7 @@ struct Watcher {
   bool late = false;
   FaceId last_id = 0;
   std::shared_ptr<Stats> stats = std::make_shared<Stats>();
-  Finder finder;
+  DetectStage detection;
 };
 
 std::set<FaceId> ids_in(const std::vector<FrameFaces>& frames) {

@@ -1,7 +1,7 @@
 // Floors on the dev sets and clips, through the command and the elements.
 #include <set>
 
-#include "core/text.h"
+#include "base/text.h"
 #include "support/checks.h"
 #include "support/pipeline.h"
 
@@ -81,8 +81,8 @@ TEST_F(Accuracy, DavidIsFollowedThroughChangingLight) {
   for (std::size_t i = 0; i < frames.size(); ++i) {
     const auto numbers = split(truth[i], ",");
     const Box box{std::stof(numbers[0]), std::stof(numbers[1]), std::stof(numbers[2]), std::stof(numbers[3])};
-    const auto face = std::ranges::find_if(frames[i]["faces"],
-                                           [&](const Json& f) { return overlap(box_of(f), box) > 0.3F; });
+    const auto face =
+        std::ranges::find_if(frames[i]["faces"], [&](const Json& f) { return iou(box_of(f), box) > 0.3F; });
     if (face != frames[i]["faces"].end()) {
       hits.insert((*face)["id"].get<FaceId>());
     }
@@ -150,7 +150,7 @@ TEST_F(Accuracy, TrackingKeepsTheFacesOfFullScans) {
       wanted += scanned[i]["faces"].size();
       kept += std::ranges::count_if(scanned[i]["faces"], [&](const Json& face) {
         return std::ranges::any_of(tracked.at(i)["faces"], [&](const Json& other) {
-          return overlap(box_of(face), box_of(other)) > 0.5F;
+          return iou(box_of(face), box_of(other)) > 0.5F;
         });
       });
     }

@@ -1,5 +1,5 @@
 // The examples, the stock element, and the report.
-#include "core/text.h"
+#include "base/text.h"
 #include "support/checks.h"
 #include "support/pipeline.h"
 

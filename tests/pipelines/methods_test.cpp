@@ -1,5 +1,5 @@
 // Each classical method and users' networks, trained by the command and run in a pipeline.
-#include "core/text.h"
+#include "base/text.h"
 #include "support/checks.h"
 #include "support/pipeline.h"
 #include "support/portraits.h"
@@ -12,8 +12,8 @@ Exit run(const std::string& arguments) { return command(split(arguments, " ")); 
 std::ptrdiff_t true_faces(const Json& faces, int width) {
   const Json truth = Json::parse(run("images " + solvay(width)).out)["faces"];
   return std::ranges::count_if(truth, [&](const Json& face) {
-    return std::ranges::any_of(
-        faces, [&](const Json& found) { return overlap(box_of(face), box_of(found)) > 0.4F; });
+    return std::ranges::any_of(faces,
+                               [&](const Json& found) { return iou(box_of(face), box_of(found)) > 0.4F; });
   });
 }
 

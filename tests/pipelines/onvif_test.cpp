@@ -1,10 +1,9 @@
-#include "record/onvif.h"
-
 #include <gst/rtp/rtp.h>
 
 #include <pugixml.hpp>
 
-#include "core/text.h"
+#include "base/text.h"
+#include "records/onvif/document.h"
 #include "support/camera.h"
 #include "support/checks.h"
 #include "support/footage.h"

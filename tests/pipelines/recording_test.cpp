@@ -1,7 +1,7 @@
 // The scripts that record, replay, show and redact, against a camera on loopback.
 #include <set>
 
-#include "core/text.h"
+#include "base/text.h"
 #include "support/camera.h"
 #include "support/checks.h"
 #include "support/footage.h"
@@ -39,8 +39,8 @@ testing::AssertionResult replays(const std::string& video, const std::string& re
   std::vector<float> shifts;
   for (std::size_t i = 0; i < fresh.size(); ++i) {
     for (const Json& face : replayed[i]["faces"]) {
-      const auto same = std::ranges::max(
-          fresh[i]["faces"], {}, [&](const Json& other) { return overlap(box_of(face), box_of(other)); });
+      const auto same = std::ranges::max(fresh[i]["faces"], {},
+                                         [&](const Json& other) { return iou(box_of(face), box_of(other)); });
       shifts.push_back(box_of(face).centre().x - box_of(same).centre().x);
     }
   }

@@ -7,7 +7,7 @@
 #include <fstream>
 #include <thread>
 
-#include "core/text.h"
+#include "base/text.h"
 #include "support/checks.h"
 #include "support/footage.h"
 #include "support/harness.h"

@@ -1,6 +1,6 @@
 #include <sched.h>
 
-#include "core/text.h"
+#include "base/text.h"
 #include "support/checks.h"
 #include "support/pipeline.h"
 #include "support/portraits.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "classify/problem.h"
+#include "train/problem.h"
 
 namespace facekit::test {
 

@@ -1,7 +1,7 @@
 #include "support/camera.h"
 
-#include "core/error.h"
-#include "core/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 namespace facekit::test {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <thread>
 
-#include "base/owned.h"
+#include "gst/base/owned.h"
 
 namespace facekit::test {
 

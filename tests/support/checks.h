@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "core/error.h"
-#include "core/face.h"
+#include "base/error.h"
+#include "base/face.h"
 #include "support/files.h"
 
 namespace facekit::test {
@@ -37,7 +37,7 @@ testing::AssertionResult same_faces(const Expected& expected, const Found& found
   for (const auto& face : expected) {
     const Box box = map(box_of(face));
     if (std::none_of(found.begin(), found.end(),
-                     [&](const auto& other) { return overlap(box, box_of(other)) >= least_overlap; })) {
+                     [&](const auto& other) { return iou(box, box_of(other)) >= least_overlap; })) {
       return testing::AssertionFailure() << "no face at " << box.x << ", " << box.y;
     }
   }

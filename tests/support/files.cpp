@@ -5,10 +5,10 @@
 
 #include <map>
 
-#include "base/owned.h"
-#include "core/error.h"
-#include "core/files.h"
-#include "core/text.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "gst/base/owned.h"
 
 namespace facekit::test {
 

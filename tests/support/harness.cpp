@@ -1,6 +1,6 @@
 #include "support/harness.h"
 
-#include "core/error.h"
+#include "base/error.h"
 
 namespace facekit::test {
 

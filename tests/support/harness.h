@@ -4,9 +4,9 @@
 
 #include <map>
 
-#include "base/bytes.h"
-#include "image/image.h"
-#include "meta/meta.h"
+#include "base/image/image.h"
+#include "gst/base/bytes.h"
+#include "gst/base/findings.h"
 #include "support/pipeline.h"
 
 namespace facekit::test {

@@ -1,7 +1,7 @@
 #include "support/pipeline.h"
 
-#include "base/bytes.h"
-#include "core/error.h"
+#include "base/error.h"
+#include "gst/base/bytes.h"
 
 namespace facekit::test {
 

@@ -4,7 +4,7 @@
 #include <list>
 #include <mutex>
 
-#include "base/owned.h"
+#include "gst/base/owned.h"
 #include "support/files.h"
 
 namespace facekit::test {

@@ -1,7 +1,7 @@
 #include "support/portraits.h"
 
-#include "core/text.h"
-#include "draw/canvas.h"
+#include "base/text.h"
+#include "vision/draw/canvas.h"
 
 namespace facekit::test {
 

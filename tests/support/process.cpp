@@ -9,7 +9,7 @@
 
 #include <thread>
 
-#include "core/error.h"
+#include "base/error.h"
 
 namespace facekit::test {
 

@@ -5,7 +5,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "features/eltp.h"
+#include "vision/features/eltp.h"
 
 namespace facekit::test {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "image/image.h"
+#include "base/image/image.h"
 
 // The texture descriptors, written as their definitions read.
 namespace facekit::test {

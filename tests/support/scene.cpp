@@ -2,10 +2,10 @@
 
 #include <map>
 
-#include "image/resample.h"
-#include "still/picture.h"
+#include "base/image/resample.h"
 #include "support/files.h"
-#include "track/finder.h"
+#include "train/pictures/picture.h"
+#include "vision/track/detect_stage.h"
 
 namespace facekit::test {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "image/image.h"
+#include "base/image/image.h"
 
 namespace facekit::test {
 

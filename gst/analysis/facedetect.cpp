@@ -1,0 +1,129 @@
+#include "gst/analysis/elements.h"
+#include "gst/analysis/stock.h"
+#include "gst/base/analyser.h"
+#include "gst/base/regions.h"
+
+namespace facekit::gst {
+namespace {
+
+/// Past the time at which a sink would show the frame.
+constexpr Time kLate = std::chrono::milliseconds(100);
+
+GType method_type() {
+  static constexpr std::array<GEnumValue, 4> kValues{{
+      {static_cast<int>(Method::kNetwork), "A cascade of two small networks, or a YuNet ONNX file",
+       "network"},
+      {static_cast<int>(Method::kHaar), "One of OpenCV's Haar cascades", "haar"},
+      {static_cast<int>(Method::kMct), "Boosted tables over the modified census transform", "mct"},
+  }};
+  static const GType kType = g_enum_register_static("GstFacekitMethod", kValues.data());
+  return kType;
+}
+
+class FaceDetect : public Analyser {
+ public:
+  using Analyser::Analyser;
+
+  struct Settings : StockSettings {
+    Method method = Method::kNetwork;
+    std::string model;
+    bool verify = false;
+    std::string verifier;
+    double threshold = kDefaultThreshold;
+    int min_size = 0;
+    bool tracking = true;
+    std::string zones;
+  };
+
+  static void declare(Properties<Settings>& properties) {
+    properties.add_enum(&Settings::method, {"method", "Method", "How faces are found"}, method_type());
+    properties.add(&Settings::model,
+                   {"model", "Model", "A shipped model's name or a path; by default the method's own"});
+    properties.add(
+        &Settings::verify,
+        {"verify", "Verify", "Check each face with eigenfaces and a mixture of SVMs; meant for haar"});
+    properties.add(&Settings::verifier,
+                   {"verifier", "Verifier", "The model that verify uses; by default the shipped one"});
+    properties.add(&Settings::threshold, {"threshold", "Threshold", "The least score that starts a track"}, 0,
+                   1);
+    properties.add(
+        &Settings::min_size,
+        {"min-size", "Minimum size",
+         "The least height of a face in pixels; 0 for 1/36 of the frame's shorter side, at least 16"},
+        0, kMaxSide);
+    properties.add(&Settings::tracking,
+                   {"tracking", "Tracking",
+                    "Follow faces over time; if false, scan every frame in full and keep no history"});
+    properties.add(&Settings::zones,
+                   {"zones", "Zones",
+                    "Named polygons in pixels or percent that faces must be in, or with ! not in: "
+                    "'door: 0,0 50%,0 50%,100%; !poster: ...'"});
+    properties.stats();
+    StockSettings::declare(properties);
+  }
+
+  void configure(const Settings& settings, const Needs& /*downstream*/) {
+    DetectSettings chosen{.detector = {settings.method, settings.model, settings.verify, settings.verifier},
+                          .threshold = static_cast<float>(settings.threshold),
+                          .min_size = settings.min_size,
+                          .tracking = settings.tracking,
+                          .zones = settings.zones};
+    stock_.configure(settings, chosen);
+    if (!(settings.nose_profile + settings.mouth_profile + settings.eyes_profile).empty()) {
+      warn_once(
+          Error("nose-profile, mouth-profile and eyes-profile have no effect; the meta has the landmarks",
+                Cause::kSettings));
+    }
+    if (detection_) {
+      detection_->configure(chosen);
+    } else {
+      detection_.emplace(chosen, host().stats, [this] { return host().new_id(); });
+    }
+  }
+
+ private:
+  void analyse(Frame& frame) override {
+    const Stamp stamp = frame.stamp();
+    const DetectStage::Conditions conditions{
+        .tick = clock_.tick(stamp.running_time ? stamp.running_time : stamp.pts, frame.interval()),
+        .late = is_late(frame),
+        .exhaustive = frame.stream().downstream.exhaustive};
+    const Findings blank = frame.blank_findings();
+    frame.update(blank, detection_->find(frame.image(blank, stock_.access()), conditions));
+    if (frame.findings()->frame->overfull) {
+      warn_once(Error(std::string(kOverfull) + ", so some are left out"));
+    }
+    export_regions(frame.buffer(), *frame.findings());
+    stock_.report(host(), frame);
+  }
+
+  /// A camera's clock may run a little slow, so lateness that grows no faster than that does not count.
+  bool is_late(const Frame& frame) {
+    const auto age = frame.age();
+    if (!age) {
+      return false;
+    }
+    const Time behind = *age - frame.stream().latency.value_or(Time{});
+    drift_ = std::max(Time{}, std::min(behind, drift_ + frame.interval() / 1000));
+    return behind > drift_ + kLate;
+  }
+
+  void end_tracks() override {
+    if (detection_) {
+      detection_->reset();
+    }
+  }
+
+  std::optional<DetectStage> detection_;
+  StockBehaviour stock_;
+  StreamClock clock_;
+  Time drift_{};
+};
+
+}  // namespace
+
+const ElementInfo kFaceDetect{"facedetect",    "GstFacekitDetect",
+                              "Face detector", "Finds and tracks faces",
+                              Role::kAnalyse,  implemented_by<FaceDetect>()};
+
+}  // namespace facekit::gst

@@ -1,0 +1,90 @@
+#include "base/text.h"
+#include "gst/analysis/elements.h"
+#include "gst/base/analyser.h"
+#include "vision/draw/canvas.h"
+#include "vision/draw/redactor.h"
+
+namespace facekit::gst {
+namespace {
+
+GType style_type() {
+  static constexpr std::array<GEnumValue, 4> kValues{{
+      {static_cast<int>(RedactionStyle::kBlur), "Smooth away all detail", "blur"},
+      {static_cast<int>(RedactionStyle::kPixelate), "A few large blocks", "pixelate"},
+      {static_cast<int>(RedactionStyle::kFill), "Black", "fill"},
+  }};
+  static const GType kType = g_enum_register_static("GstFacekitRedactionStyle", kValues.data());
+  return kType;
+}
+
+void black_out_around(const ImageView& all, const Box& shown) {
+  const Box whole = Box::of(all.size);
+  for (const Box& side :
+       {Box{0, 0, whole.width, shown.y}, Box{0, shown.bottom(), whole.width, whole.height - shown.bottom()},
+        Box{0, 0, shown.x, whole.height}, Box{shown.right(), 0, whole.width - shown.right(), whole.height}}) {
+    if (!side.empty()) {
+      Canvas(all).fill(side, {});
+    }
+  }
+}
+
+class FaceRedact : public Consumer {
+ public:
+  using Consumer::Consumer;
+
+  struct Settings {
+    RedactionStyle style = RedactorSettings().style;
+    double margin = RedactorSettings().margin;
+    guint hold = RedactorSettings().hold / std::chrono::milliseconds(1);
+    std::string exempt;
+  };
+
+  static void declare(Properties<Settings>& properties) {
+    properties.add_enum(&Settings::style, {"style", "Style", "How faces are hidden"}, style_type());
+    properties.add(&Settings::margin, {"margin", "Margin", "Hidden on each side of a face, in its own sizes"},
+                   0, 2);
+    properties.add(
+        &Settings::hold,
+        {"hold", "Hold", "Milliseconds for which a face's place stays hidden after it was last seen"}, 0,
+        60000);
+    properties.add(
+        &Settings::exempt,
+        {"exempt", "Exempt", "Enrolled people to leave visible, with commas between, or * for all of them"});
+  }
+
+  void configure(const Settings& settings, const Needs& /*downstream*/) {
+    settings_ = {settings.style, static_cast<float>(settings.margin),
+                 std::chrono::milliseconds(settings.hold), split(lowered(settings.exempt), ",")};
+  }
+
+  Needs needs() const override { return {.exhaustive = true}; }
+
+  /// Only what was scanned in full is shown, even outside a crop meta that a sink may ignore.
+  void process(Frame& frame) override {
+    const Findings* findings = require_findings(frame, "facedetect");
+    const bool scanned = findings != nullptr && findings->frame->exhaustive;
+    const ImageView all = frame.stored_pixels(GST_MAP_READWRITE);
+    if (!scanned || findings->size != all.size || findings->frame->overfull) {
+      warn_once(Error(
+          "frames that facedetect has not scanned for this element, or that have too many faces, are blacked "
+          "out"));
+      return Canvas(all).fill(Box::of(all.size), {});
+    }
+    black_out_around(all, findings->map(Box::of(findings->frame->size)));
+    redactor_.redact(all.through(findings->map, findings->frame->size), *findings->frame, settings_);
+  }
+
+  void interrupt() override { redactor_.forget(); }
+
+ private:
+  RedactorSettings settings_;
+  Redactor redactor_;
+};
+
+}  // namespace
+
+const ElementInfo kFaceRedact{"faceredact",     "GstFacekitRedact",
+                              "Face redaction", "Hides faces, and every frame that was not searched for them",
+                              Role::kPaint,     implemented_by<FaceRedact>()};
+
+}  // namespace facekit::gst

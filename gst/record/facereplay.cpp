@@ -1,0 +1,77 @@
+#include "base/error.h"
+#include "base/text.h"
+#include "gst/base/analyser.h"
+#include "gst/base/regions.h"
+#include "gst/record/elements.h"
+#include "gst/record/text_track.h"
+
+namespace facekit::gst {
+namespace {
+
+/// Containers round timestamps, to a millisecond at worst.
+constexpr Time kTolerance = std::chrono::milliseconds(4);
+
+class FaceReplay : public Analyser {
+ public:
+  using Analyser::Analyser;
+
+  struct Settings {
+    std::string location;
+  };
+
+  static void declare(Properties<Settings>& properties) {
+    properties.add(&Settings::location,
+                   {"location", "Location",
+                    "A file of JSON Lines, or an MP4 or Matroska file with them as its text track"});
+  }
+
+  void configure(const Settings& settings, const Needs& /*downstream*/) {
+    if (const std::string& location = settings.location; !archive_ || location != location_) {
+      if (location.empty()) {
+        throw Error("set location to the records", Cause::kSettings);
+      }
+      archive_ = read_archive(location_ = location);
+      if (archive_->empty()) {
+        throw Error(in_quotes(location) + " has no frame record with a time");
+      }
+      if (archive_->truncated()) {
+        host().warn(Error(in_quotes(location) + " ends in part of a record, which is left out"));
+      }
+    }
+  }
+
+ private:
+  void analyse(Frame& frame) override {
+    const auto time = frame.stream_time();
+    auto record = time ? archive_->find(*time, std::min(kTolerance, frame.interval() / 2)) : std::nullopt;
+    if (!record) {
+      return;
+    }
+    Findings findings = frame.blank_findings();
+    const Box visible = findings.visible(frame.buffer());
+    const Affine map = Affine::onto(record->stamp.size, visible);
+    if (std::abs(map.across.x / map.down.y - 1) > 0.02F) {
+      return warn_once(
+          Error("the records are of a frame of another shape: replay before cropping or letterboxing",
+                Cause::kPipeline));
+    }
+    const Size size = findings.frame->size;
+    frame.update(findings, {.size = size,
+                            .time = *time,
+                            .faces = placed(record->faces, findings.map.inverse().after(map), size),
+                            .open = std::move(record->open),
+                            .stats = host().stats});
+    export_regions(frame.buffer(), *frame.findings());
+  }
+
+  std::string location_;
+  std::optional<Archive> archive_;
+};
+
+}  // namespace
+
+const ElementInfo kFaceReplay{"facereplay",         "GstFacekitReplay",
+                              "Face record replay", "Puts recorded faces back on the video as metadata",
+                              Role::kAnalyse,       implemented_by<FaceReplay>()};
+
+}  // namespace facekit::gst

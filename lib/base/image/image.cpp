@@ -1,0 +1,35 @@
+#include "base/image/image.h"
+
+#include "base/error.h"
+
+namespace facekit {
+
+void require_within_limit(Size size) {
+  if (size.width > kMaxSide || size.height > kMaxSide) {
+    throw Error("a picture of " + std::to_string(size.width) + "x" + std::to_string(size.height) +
+                " is larger than the limit of " + std::to_string(kMaxSide) + " pixels a side");
+  }
+}
+
+void Plane::resize(Size size) {
+  size_ = size;
+  if (bytes_.size() < count() + kSlack) {
+    bytes_.resize(count() + kSlack);
+  }
+}
+
+void Image::resize(Size size) {
+  planes[0].resize(size);
+  planes[1].resize({(size.width + 1) / 2, (size.height + 1) / 2});
+  planes[2].resize(planes[1].size());
+}
+
+ImageView Image::view() const {
+  ImageView view{.colour = Colour::kYuv,
+                 .channels = {planes[0].channel(), planes[1].channel(), planes[2].channel()},
+                 .size = size()};
+  view.channels[1].subsampling = view.channels[2].subsampling = {2, 2};
+  return view;
+}
+
+}  // namespace facekit

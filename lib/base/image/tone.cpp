@@ -1,0 +1,105 @@
+#include "base/image/tone.h"
+
+#include <algorithm>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "base/image/tone.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace facekit::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Wide = hn::CappedTag<std::int16_t, Plane::kSlack>;
+using Narrow = hn::Rebind<std::uint8_t, Wide>;
+
+HWY_INLINE auto load(const Plane& plane, std::size_t i) {
+  return hn::PromoteTo(Wide(), hn::LoadU(Narrow(), plane.row(0) + i));
+}
+
+HWY_INLINE void store(hn::Vec<Wide> samples, Plane& plane, std::size_t i) {
+  hn::StoreU(hn::DemoteTo(Narrow(), samples), Narrow(), plane.row(0) + i);
+}
+
+HWY_INLINE auto constant(float value) {
+  return hn::Set(Wide(), static_cast<std::int16_t>(std::lround(value)));
+}
+
+/// Works in eighths of a level.
+void stretch_samples(Plane& plane, float from, float to, float gain) {
+  const auto factor = constant(gain * 4096);
+  const auto offset = constant((to - from * gain) * 8 + 4);
+  for (std::size_t i = 0; i < plane.count(); i += hn::Lanes(Wide())) {
+    const auto scaled = hn::MulHigh(hn::ShiftLeft<7>(load(plane, i)), factor);
+    store(hn::ShiftRight<3>(hn::Add(scaled, offset)), plane, i);
+  }
+}
+
+/// Works in 64ths of a level.
+void mix_samples(const std::array<Plane, 3>& rgb, const std::array<float, 3>& shares, float offset,
+                 Plane& target) {
+  const auto red = constant(shares[0] * 32768);
+  const auto green = constant(shares[1] * 32768);
+  const auto blue = constant(shares[2] * 32768);
+  const auto start = constant(offset * 64 + 33);
+  for (std::size_t i = 0; i < target.count(); i += hn::Lanes(Wide())) {
+    auto sum = hn::Add(start, hn::MulHigh(hn::ShiftLeft<7>(load(rgb[0], i)), red));
+    sum = hn::Add(sum, hn::MulHigh(hn::ShiftLeft<7>(load(rgb[1], i)), green));
+    sum = hn::Add(sum, hn::MulHigh(hn::ShiftLeft<7>(load(rgb[2], i)), blue));
+    store(hn::ShiftRight<6>(sum), target, i);
+  }
+}
+
+}  // namespace
+}  // namespace facekit::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace facekit {
+
+HWY_EXPORT(stretch_samples);
+HWY_EXPORT(mix_samples);
+
+Moments moments(const Plane& plane) {
+  double sum = 0;
+  double squares = 0;
+  for (int y = 0; y < plane.size().height; ++y) {
+    std::uint32_t row_sum = 0;
+    std::uint32_t row_squares = 0;
+    for (const std::uint32_t sample : std::span(plane.row(y), plane.size().width)) {
+      row_sum += sample;
+      row_squares += sample * sample;
+    }
+    sum += row_sum;
+    squares += row_squares;
+  }
+  const auto count = static_cast<double>(plane.count());
+  const double mean = sum / count;
+  return {static_cast<float>(mean),
+          static_cast<float>(std::sqrt(std::max(0.0, squares / count - mean * mean)))};
+}
+
+void stretch(Plane& plane, float from, float to, float gain) {
+  HWY_DYNAMIC_DISPATCH(stretch_samples)(plane, from, to, gain);
+}
+
+void normalise(Image& image) {
+  constexpr float kContrast = 48;
+  constexpr float kMaxGain = 4;
+  const auto [mean, deviation] = moments(image.planes[0]);
+  const float gain = kContrast / std::max(deviation, kContrast / kMaxGain);
+  stretch(image.planes[0], mean, 128, gain);
+  stretch(image.planes[1], 128, 128, gain);
+  stretch(image.planes[2], 128, 128, gain);
+}
+
+void rgb_to_yuv(const std::array<Plane, 3>& rgb, std::array<Plane, 3>& yuv) {
+  HWY_DYNAMIC_DISPATCH(mix_samples)(rgb, {0.299F, 0.587F, 0.114F}, 0, yuv[0]);
+  HWY_DYNAMIC_DISPATCH(mix_samples)(rgb, {-0.168736F, -0.331264F, 0.5F}, 128, yuv[1]);
+  HWY_DYNAMIC_DISPATCH(mix_samples)(rgb, {0.5F, -0.418688F, -0.081312F}, 128, yuv[2]);
+}
+
+}  // namespace facekit
+#endif

@@ -1,0 +1,112 @@
+#include "io/snapshots.h"
+
+#include <fcntl.h>
+#include <turbojpeg.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/image/resample.h"
+#include "base/text.h"
+
+namespace facekit {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr float kSurroundings = 1.8F;  ///< the picture's side, in face heights
+constexpr float kLargestSide = 384;
+constexpr int kJpegQuality = 90;
+
+void write_jpeg(const Image& image, const fs::path& path) {
+  const std::unique_ptr<void, decltype(&tjDestroy)> encoder(tjInitCompress(), tjDestroy);
+  const auto [width, height] = image.size();
+  std::array planes{image.planes[0].row(0), image.planes[1].row(0), image.planes[2].row(0)};
+  std::string bytes(tjBufSize(width, height, TJSAMP_420), '\0');
+  auto* start = reinterpret_cast<unsigned char*>(bytes.data());
+  unsigned long size = bytes.size();
+  if (tjCompressFromYUVPlanes(encoder.get(), planes.data(), width, nullptr, height, TJSAMP_420, &start, &size,
+                              kJpegQuality, TJFLAG_NOREALLOC) != 0) {
+    throw Error(std::string("cannot encode a snapshot: ") + tjGetErrorStr2(encoder.get()));
+  }
+  replace_file(path, std::string_view(bytes).substr(0, size), {.synced = false});
+}
+
+void cut(const ImageView& image, const Box& face, Image& picture) {
+  const float side = kSurroundings * std::max(face.width, face.height);
+  const Box area = intersection(Box::around(face.centre(), side, side), Box::of(image.size));
+  const float scale = std::min(1.F, kLargestSide / side);
+  const auto even = [&](float extent) { return std::max(2, static_cast<int>(extent * scale) / 2 * 2); };
+  picture.resize({even(area.width), even(area.height)});
+  resample(image, {{1 / scale, 0}, {0, 1 / scale}, {std::floor(area.x), std::floor(area.y)}}, picture);
+}
+
+}  // namespace
+
+void Snapshots::set_location(const std::string& location) {
+  const auto percent = location.rfind('%');
+  const auto letter =
+      percent == std::string::npos ? percent : location.find_first_not_of("0123456789", percent + 1);
+  folder_ = letter == std::string::npos || letter > percent + 3 ||
+            (location[letter] != 'd' && location[letter] != 'u');
+  if (location.empty() || (folder_ && lowered(location).ends_with(".jpg"))) {
+    throw Error("set location to a folder, or to a name with %d for the track's id", Cause::kSettings);
+  }
+  before_id_ = folder_ ? (fs::path(location) / "").string() : location.substr(0, percent);
+  after_id_ = folder_ ? ".jpg" : location.substr(letter + 1);
+  digits_ = folder_ ? 0
+                    : static_cast<std::size_t>(
+                          parse_number(location.substr(percent + 1, letter - percent - 1)).value_or(0));
+  create_directories(fs::absolute(before_id_ + "0").parent_path());
+}
+
+/// Ids start again in every run, so a name that is taken gets a number.
+fs::path Snapshots::claim_path(FaceId id, UtcTime time) const {
+  std::string name = std::to_string(id);
+  name.insert(0, digits_ - std::min(digits_, name.size()), '0');
+  name = before_id_ + (folder_ ? joined(split(iso_time(time), "-:"), "") + "-" : "") + name;
+  for (int copy = 1; true; ++copy) {
+    const fs::path path = joined({name, copy > 1 ? std::to_string(-copy) : "", after_id_}, "");
+    create_directories(absolute(path).parent_path());
+    if (const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666); file >= 0) {
+      close(file);
+      return path;
+    }
+    if (errno != EEXIST) {
+      throw Error::of_system("cannot write " + in_quotes(path.string()), Cause::kWrite);
+    }
+  }
+}
+
+void Snapshots::observe(const ImageView& image, FrameFaces& frame, UtcTime time) {
+  end_all_but(frame.open);
+  for (Face& face : frame.faces) {
+    if (!std::ranges::binary_search(frame.open, face.id)) {
+      continue;
+    }
+    Best& best = best_[face.id];
+    if (face.merit() > best.merit) {
+      cut(image, face.box, best.picture);
+      best.merit = face.merit();
+      best.written = best.path.empty();
+      if (best.written) {
+        write_jpeg(best.picture, best.path = claim_path(face.id, time));
+      }
+    }
+    face.snapshot = best.path;
+  }
+}
+
+void Snapshots::end_all_but(const std::vector<FaceId>& open) {
+  for (auto entry = best_.begin(); entry != best_.end();) {
+    if (std::ranges::binary_search(open, entry->first)) {
+      ++entry;
+    } else if (const auto ended = best_.extract(entry++); !ended.mapped().written) {
+      write_jpeg(ended.mapped().picture, ended.mapped().path);
+    }
+  }
+}
+
+}  // namespace facekit

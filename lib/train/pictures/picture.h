@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "base/image/image.h"
+
+namespace facekit {
+
+/// A decoded image file, upright as its EXIF data says.
+class Picture {
+ public:
+  /// The Error gives the cause alone; the caller names the file.
+  explicit Picture(const std::filesystem::path& path);
+  const ImageView& view() const { return view_; }
+
+ private:
+  std::shared_ptr<void> pixels_;
+  ImageView view_;
+};
+
+/// Pixels as OpenCV keeps them, with no gap between rows.
+ImageView bgr_view(const std::uint8_t* pixels, Size size);
+
+/// The pictures in a folder and those below it, sorted. Hidden files and folders are left out.
+std::vector<std::filesystem::path> pictures_in(const std::filesystem::path& folder);
+
+}  // namespace facekit

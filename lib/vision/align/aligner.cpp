@@ -1,0 +1,91 @@
+#include "vision/align/aligner.h"
+
+#include "base/image/resample.h"
+#include "base/stats.h"
+#include "vision/align/pose.h"
+#include "vision/align/quality.h"
+
+namespace facekit {
+namespace {
+
+constexpr float kImprovement = 1.2F;
+constexpr int kLateSlowdown = 5;
+
+bool usable(const Landmarks& landmarks) {
+  const auto near = [](Point p) { return std::abs(p.x) < 4 * kMaxSide && std::abs(p.y) < 4 * kMaxSide; };
+  return std::ranges::all_of(landmarks, near) && face_unit(landmarks) >= 0.5F;
+}
+
+}  // namespace
+
+void Aligner::configure(AlignerSettings settings) {
+  if (settings.chips != settings_.chips || settings.min_quality != settings_.min_quality) {
+    memories_ = {};
+  }
+  settings_ = std::move(settings);
+}
+
+bool Aligner::due(const Memory& memory, float rough_quality, const FrameFaces& frame) const {
+  return !memory.time || (!frame.late && rough_quality > kImprovement * memory.rough_quality) ||
+         frame.time - *memory.time >= settings_.refresh_interval * (frame.late ? kLateSlowdown : 1);
+}
+
+std::shared_ptr<const Look> Aligner::cut(const ImageView& image, const Landmarks& landmarks,
+                                         Look look) const {
+  for (const ChipSpec& spec : settings_.chips) {
+    resample(image, chip_view(landmarks, spec), look.chips.emplace_back(Chip{spec, Image(spec.size)}).image);
+  }
+  return std::make_shared<const Look>(std::move(look));
+}
+
+void Aligner::align(const ImageView& image, const FrameFaces& frame, Face& face) {
+  Memory& memory = memories_[face];
+  const bool detected = face.landmarks && usable(*face.landmarks);
+  const Landmarks rough = detected ? *face.landmarks : typical_landmarks(face.box);
+  face.landmarks.reset();
+  if (!usable(rough)) {
+    return;
+  }
+  const float unit = face_unit(rough);
+  const float rough_quality = view_quality(rough, estimate_pose(rough), face.score, frame.size);
+  const bool refresh = due(memory, rough_quality, frame);
+  if (refresh) {
+    Landmarks precise = landmarker_.refine(image, rough);
+    if (!detected && usable(precise)) {
+      precise = landmarker_.refine(image, precise);
+    }
+    std::ranges::transform(settings_.refine ? precise : rough, rough, memory.corrections.begin(),
+                           [&](Point to, Point from) { return (to - from) * (1 / unit); });
+    memory.time = frame.time;
+    memory.rough_quality = rough_quality;
+    memory.sharpness = sharpness(landmarker_.patch().planes[0]);
+  }
+  Landmarks landmarks;
+  std::ranges::transform(rough, memory.corrections, landmarks.begin(),
+                         [&](Point from, Point correction) { return from + correction * unit; });
+  if (!usable(landmarks)) {
+    return;
+  }
+  const Pose pose = estimate_pose(landmarks);
+  const float quality = memory.sharpness * view_quality(landmarks, pose, face.score, frame.size);
+  const bool cutting = refresh && quality >= settings_.min_quality;
+  if (refresh) {
+    memory.look = cutting ? cut(image, landmarks, {quality}) : nullptr;
+  }
+  frame.stats->add(cutting ? Stats::kChips : Stats::kSkippedChips);
+  face.landmarks = landmarks;
+  face.pose = pose;
+  face.quality = quality;
+  face.look = quality >= settings_.min_quality ? memory.look : nullptr;
+}
+
+void Aligner::align(const ImageView& image, FrameFaces& frame) {
+  const StageTimer timer(*frame.stats, Stats::kAlignTime);
+  memories_.forget_ended(frame);
+  for (Face& face : frame.faces) {
+    align(image, frame, face);
+  }
+  frame.aligned = true;
+}
+
+}  // namespace facekit

@@ -1,0 +1,134 @@
+#include "vision/detect/proposer.h"
+
+#include "base/image/resample.h"
+#include "vision/detect/outputs.h"
+
+namespace facekit {
+namespace {
+
+// The network knows faces 13 to 50 px high. At a step of 2.5, each level answers for 16 to 40.
+constexpr float kSmallestFace = 16;
+constexpr float kSmallestShrunken = 13.5F;  ///< a shrunken face is sharp, and so can be smaller
+constexpr float kGenerousScore = 0.27F;     ///< above the first level there are few proposals to pay for
+constexpr int kCell = 8;
+constexpr std::size_t kCellOutputs = 5;
+constexpr int kTileCells = 8;  ///< strides along a tile's side, without its margin of one
+constexpr Size kTile{(kTileCells + 2) * Proposer::kStride, (kTileCells + 2) * Proposer::kStride};
+constexpr std::size_t kMaxRunners = 12;
+
+/// The corners, in the level's pixels, of tiles that cover the marked cells.
+std::vector<Point> cover(const Grid& where, Size frame, float pixel) {
+  Grid wanted(frame, pixel * Proposer::kStride);
+  const Size size = wanted.size();
+  where.for_each([&](int x, int y) {
+    const Point cell = where.centre(x, y) * (1 / wanted.cell());
+    auto& count = wanted.at(std::min(static_cast<int>(cell.x), size.width - 1),
+                            std::min(static_cast<int>(cell.y), size.height - 1));
+    count = std::min(count + 1, 255);
+  });
+  // A face changes much of the stride that it is centred in, and a stray cell is noise.
+  const float share = wanted.cell() / where.cell();
+  wanted.for_each([&](int x, int y) {
+    wanted.at(x, y) = static_cast<float>(wanted.at(x, y)) >= std::min(share * share / 5, 200.F) ? 1 : 0;
+  });
+  std::vector<Point> corners;
+  wanted.for_each([&](int first, int top) {
+    const int bottom = std::min(top + kTileCells, size.height);
+    int left = first;
+    for (int y = top; y < bottom; ++y) {
+      for (int x = std::max(0, first - kTileCells + 1); x < left; ++x) {
+        left = wanted.at(x, y) != 0 ? x : left;
+      }
+    }
+    for (int y = top; y < bottom; ++y) {
+      std::fill_n(&wanted.at(left, y), std::min(kTileCells, size.width - left), 0);
+    }
+    corners.push_back(Point{static_cast<float>(left - 1), static_cast<float>(top - 1)} * Proposer::kStride);
+  });
+  return corners;
+}
+
+}  // namespace
+
+Runner& Proposer::runner_for(Size size) {
+  const auto found = std::ranges::find(runners_, size, &decltype(runners_)::value_type::first);
+  if (found != runners_.end()) {
+    runners_.splice(runners_.begin(), runners_, found);
+    return *runners_.front().second;
+  }
+  if (runners_.size() == kMaxRunners) {
+    runners_.pop_back();
+  }
+  return *runners_.emplace_front(size, make_runner(network_, size)).second;
+}
+
+void Proposer::examine(const Image& picture, const Affine& to_frame, float min_score,
+                       std::vector<Detection>& found) {
+  const auto outputs = runner_for(picture.size()).run_one(picture);
+  const Size cells{picture.size().width / kCell, picture.size().height / kCell};
+  const auto cell = [&](int x, int y) {
+    const std::size_t position = static_cast<std::size_t>(y / 2) * (cells.width / 2) + x / 2;
+    return outputs.subspan(position * kOutputs + (y % 2 * 2 + x % 2) * kCellOutputs, kCellOutputs);
+  };
+  const auto box = [&](int x, int y) {
+    return decode_box(cell(x, y).subspan(1),
+                      Point{static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F} * kCell);
+  };
+  // In a crowd, a better neighbour may be of another face.
+  const auto is_peak = [&](int x, int y) {
+    for (int v = std::max(0, y - 1); v < std::min(cells.height, y + 2); ++v) {
+      for (int u = std::max(0, x - 1); u < std::min(cells.width, x + 2); ++u) {
+        if (cell(u, v)[0] > cell(x, y)[0] && iou(box(u, v), box(x, y)) > 0.3F) {
+          return false;
+        }
+      }
+    }
+    return true;
+  };
+  const float min_logit = logit(min_score);
+  for (int y = 0; y < cells.height; ++y) {
+    for (int x = 0; x < cells.width; ++x) {
+      if (const float answer = cell(x, y)[0]; answer > min_logit && is_peak(x, y)) {
+        found.push_back({to_frame(box(x, y)), sigmoid(answer)});
+      }
+    }
+  }
+}
+
+std::vector<Detection> Proposer::propose(const ImageView& image, const Search& search, float min_score) {
+  std::vector<Detection> found;
+  ImageView source = image;
+  std::size_t spare = 0;
+  const auto shorter_side = static_cast<float>(std::min(image.size.width, image.size.height));
+  // One of the level's pixels, in the frame's.
+  float pixel = search.min_size / (search.min_size > kSmallestFace ? kSmallestShrunken : kSmallestFace) /
+                pyramid_.enlargement;
+  while (pixel * kSmallestFace < 1.25F * shorter_side) {
+    const Affine to_frame = Affine::scaling(pixel, pixel);
+    const Size strides = Grid(image.size, pixel * kStride).size();
+    const Size whole{strides.width * kStride, strides.height * kStride};
+    const auto tiles =
+        search.where != nullptr ? cover(*search.where, image.size, pixel) : std::vector<Point>();
+    if (search.where != nullptr &&
+        static_cast<float>(tiles.size()) * Box::of(kTile).area() < Box::of(whole).area()) {
+      tile_.resize(kTile);
+      for (const Point corner : tiles) {
+        const Affine view = to_frame.after(Affine::shift(corner));
+        resample(source, view, tile_);
+        examine(tile_, view, min_score, found);
+      }
+    } else {
+      Image& level = levels_[spare];
+      spare = 1 - spare;
+      level.resize(whole);
+      resample(source, to_frame, level);
+      examine(level, to_frame, min_score, found);
+      source = level.view().through(to_frame.inverse(), image.size);
+    }
+    pixel *= pyramid_.step;
+    min_score = std::min(min_score, kGenerousScore);
+  }
+  return found;
+}
+
+}  // namespace facekit

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "base/face.h"
+#include "vision/draw/canvas.h"
+#include "vision/draw/overlay/lettering.h"
+
+namespace facekit {
+
+struct AnnotatorSettings {
+  bool labels = true;
+  bool landmarks = false;
+};
+
+/// Draws each face's box in its track's colour, with a caption.
+class Annotator {
+ public:
+  void draw(const ImageView& image, const FrameFaces& frame, const AnnotatorSettings& settings);
+
+ private:
+  /// `taken` holds what a caption should not hide, and gains the caption.
+  void draw_caption(const Canvas& canvas, const Face& face, Rgb colour, bool tracked, Size frame,
+                    std::vector<Box>& taken);
+
+  Lettering lettering_;
+};
+
+}  // namespace facekit

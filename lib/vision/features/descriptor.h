@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+
+#include "base/model/node.h"
+#include "vision/align/chip.h"
+
+namespace facekit {
+
+/// Computes one descriptor from its chip. It has working memory, so it serves one thread at a time.
+using Extractor = std::function<Values(const Image& chip)>;
+
+/// What one kind of descriptor makes of its settings.
+struct Recipe {
+  ChipSpec chip;
+  std::size_t length = 0;
+  bool bytes = false;  ///< it gives bytes, none above 127, and not floats
+  std::function<Extractor()> make_extractor;
+  bool pool = false;  ///< training chooses among its values, and does not project them
+};
+
+/// A way of turning a face into a vector. Immutable, and shared between threads.
+struct Descriptor : Recipe {
+  /// `source` is an entry of a model's `descriptors`.
+  explicit Descriptor(const Node& source);
+
+  std::string name;
+  std::string key;
+};
+
+using Descriptors = std::vector<std::shared_ptr<const Descriptor>>;
+
+std::vector<std::string> descriptor_names();
+/// From `name[:variant][@region]`. `embedding` is the default model's network, and a path that
+/// ends in .fkm is the first descriptor of that model.
+Node descriptor_settings(const std::string& text);
+/// From names with commas between.
+Descriptors named_descriptors(std::string_view names);
+
+/// Appends those that are not there yet.
+void merge(Descriptors& into, const Descriptors& more);
+std::vector<ChipSpec> chips_of(const Descriptors& descriptors);
+
+}  // namespace facekit
