@@ -15,6 +15,7 @@ libfacekit_gst = shared_library(
     'base/analytics.cpp',
     'base/consumer.cpp',
     'base/element.cpp',
+    'base/ending.cpp',
     'base/findings.cpp',
     'base/frame.cpp',
     'base/host.cpp',

@@ -35,7 +35,9 @@ base_library = static_library(
     'base/parallel.cpp',
     'base/quantity.cpp',
     'base/text.cpp',
+    'base/unwinder.cpp',
     'base/image/image.cpp',
+    'base/image/orientation.cpp',
     'base/image/resample.cpp',
     'base/image/resize.cpp',
     'base/image/tone.cpp',
@@ -125,9 +127,17 @@ vision_library = static_library(
     'vision/features/ltp.cpp',
     'vision/features/onnx.cpp',
     'vision/features/pixels.cpp',
+    'vision/track/appearance.cpp',
+    'vision/track/assignment.cpp',
+    'vision/track/association.cpp',
     'vision/track/change.cpp',
     'vision/track/detect_stage.cpp',
+    'vision/track/direction.cpp',
+    'vision/track/lines.cpp',
     'vision/track/motion.cpp',
+    'vision/track/outlines.cpp',
+    'vision/track/patch_match.cpp',
+    'vision/track/scene_monitor.cpp',
     'vision/track/tracker.cpp',
     'vision/track/zones.cpp',
   ),
@@ -149,14 +159,18 @@ records_library = static_library(
   dependencies: [glib, json],
 )
 
+# See base/unwinder.cpp.
+one_unwinder = '-Wl,--wrap=_Unwind_Resume'
+
 # What every camera needs.
 libfacekit = shared_library(
   'facekit',
   link_whole: [base_library, infer_library, kernels_library, vision_library, records_library],
+  link_args: one_unwinder,
   soversion: meson.project_version(),
   install: true,
 )
-facekit = declare_dependency(link_with: libfacekit, include_directories: lib_include, dependencies: [glib, json])
+facekit = declare_dependency(link_with: libfacekit, link_args: one_unwinder, include_directories: lib_include, dependencies: [glib, json])
 
 # The rest stays out of it, so that a start does not load libraries that it has no use for.
 opencv_module = shared_module(
@@ -182,12 +196,18 @@ onvif_library = static_library(
 )
 report_library = static_library(
   'report',
-  files('records/report/page.cpp', 'records/report/tally.cpp'),
+  files(
+    'records/report/coverage.cpp',
+    'records/report/csv.cpp',
+    'records/report/page.cpp',
+    'records/report/tally.cpp',
+    'records/report/timeline.cpp',
+  ),
   dependencies: [facekit, pugixml],
 )
 io_library = static_library(
   'io',
-  files('io/mqtt.cpp', 'io/sidecars.cpp', 'io/snapshots.cpp'),
+  files('io/mqtt.cpp', 'io/mqtt_client.cpp', 'io/outbox.cpp', 'io/sidecars.cpp', 'io/snapshots.cpp'),
   dependencies: [facekit, dependency('libmosquitto', include_type: 'system'), turbojpeg],
 )
 train_library = static_library(
@@ -230,7 +250,8 @@ train_library = static_library(
     'train/pictures/analyser.cpp',
     'train/pictures/batch.cpp',
     'train/pictures/dataset.cpp',
+    'train/pictures/exif.cpp',
     'train/pictures/picture.cpp',
   ),
-  dependencies: [facekit, eigen, libsvm, opencv, turbojpeg],
+  dependencies: [facekit, eigen, libsvm, opencv, turbojpeg, dependency('libexif'), dependency('libwebpdemux')],
 )

@@ -64,10 +64,12 @@ suites = {
   'elements': files(
     'elements/analytics_test.cpp',
     'elements/c_reader.c',
+    'elements/cameras_test.cpp',
     'elements/facedetect_test.cpp',
     'elements/facedraw_test.cpp',
     'elements/facejsonenc_test.cpp',
     'elements/faceredact_test.cpp',
+    'elements/faults_test.cpp',
     'elements/meta_test.cpp',
     'elements/reference_test.cpp',
     'elements/replay_test.cpp',
@@ -80,10 +82,12 @@ suites = {
     'pipelines/analyse_test.cpp',
     'pipelines/command_test.cpp',
     'pipelines/consumers_test.cpp',
+    'pipelines/endings_test.cpp',
     'pipelines/enroll_test.cpp',
     'pipelines/installation_test.cpp',
     'pipelines/limits_test.cpp',
     'pipelines/methods_test.cpp',
+    'pipelines/report_test.cpp',
     'pipelines/training_test.cpp',
   ),
 }
@@ -118,6 +122,7 @@ endforeach
 
 google_benchmark = dependency('benchmark', include_type: 'system')
 bench_needs = {
+  'libraries': [google_benchmark, opencv, eigen, cpp.find_library('yuv', required: false, disabler: true)],
   'methods': google_benchmark,
   'scenes': [],
   'share': [],

@@ -47,6 +47,8 @@ int inspect(const std::string& model) {
     field("refiner", size_of(detector->refiner));
   } else if (kind == LandmarkModel::kKind) {
     field("network", size_of(load_model<LandmarkModel>(model)->network));
+  } else if (kind == AppearanceModel::kKind) {
+    field("network", size_of(load_model<AppearanceModel>(model)->network));
   } else if (kind == MctModel::kKind) {
     const auto cascade = load_model<MctModel>(model);
     field("window", std::to_string(cascade->window.width) + "x" + std::to_string(cascade->window.height));

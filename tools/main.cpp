@@ -202,6 +202,28 @@ void add_features_command(CLI::App& app, Learning& options, int& status) {
   command->callback([&] { status = features(options); });
 }
 
+void add_report_command(CLI::App& app, int& status) {
+  struct Options : ReportSettings {
+    std::vector<std::string> files;
+    std::string output;
+    bool csv = false;
+  };
+  const auto options = std::make_shared<Options>();
+  CLI::App* command = app.add_subcommand("report", "Turn records into one HTML page, or a table");
+  command->add_option("RECORDS", options->files, "Files of JSON Lines, in the order of their times")
+      ->required();
+  command->add_option("-o,--output", options->output, "The file to write; by default standard output");
+  command->add_option("--title", options->title)->capture_default_str();
+  command->add_flag("--csv", options->csv, "Write each bucket's counts as CSV in place of the page");
+  command->add_option_function<std::string>(
+      "--bucket", [options](const std::string& text) { options->bucket = parse_bucket(text); },
+      "The time that is counted together, such as 15m, 1h or 1d; by default as suits the records");
+  command->add_option("--time-zone,--timezone", options->time_zone, "Such as Europe/Paris, +05:30 or local")
+      ->capture_default_str();
+  command->callback(
+      [options, &status] { status = report(options->files, options->output, *options, options->csv); });
+}
+
 int run(int argc, char** argv) {
   CLI::App app("Finds faces and their attributes in pictures", "facekit");
   app.set_version_flag("--version", FACEKIT_VERSION);
@@ -223,14 +245,7 @@ int run(int argc, char** argv) {
   command->add_option("MODEL", model, "A shipped name or a path")->required();
   command->callback([&] { status = inspect(model); });
 
-  std::string page;
-  std::string title = "Visitors";
-  command = app.add_subcommand("report", "Turn records into one HTML page");
-  command->add_option("RECORDS", paths, "Files of JSON Lines, in the order of their times")->required();
-  command->add_option("-o,--output", page, "The page to write; by default standard output");
-  command->add_option("--title", title)->capture_default_str();
-  command->callback([&] { status = report(paths, page, title); });
-
+  add_report_command(app, status);
   app.add_subcommand("scrub", "Copy a log from standard input, without the logins and tokens of its URIs")
       ->callback([&] { status = scrub(); });
 

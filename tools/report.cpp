@@ -1,14 +1,18 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "records/report/csv.h"
 #include "records/report/page.h"
 #include "tools/commands.h"
 
 namespace facekit::cli {
 
-int report(const std::vector<std::string>& files, const std::string& output, const std::string& title) {
-  if (!output.empty() && !lowered(output).ends_with(".html") && std::filesystem::exists(output)) {
-    throw Error("cannot write " + in_quotes(output) + ": it exists and is not an .html file");
+int report(const std::vector<std::string>& files, const std::string& output, const ReportSettings& settings,
+           bool csv) {
+  const std::string ending = csv ? ".csv" : ".html";
+  if (!output.empty() && !lowered(output).ends_with(ending) && std::filesystem::exists(output)) {
+    throw Error("cannot write " + in_quotes(output) + ": it exists and is not " + (csv ? "a " : "an ") +
+                ending + " file");
   }
   Tally tally;
   for (const auto& file : files) {
@@ -16,7 +20,7 @@ int report(const std::vector<std::string>& files, const std::string& output, con
   }
   tally.finish();
   std::ranges::for_each(tally.notes, complain);
-  const std::string page = report_page(tally, title);
+  const std::string page = (csv ? report_csv : report_page)(tally, settings);
   output.empty() ? print(page) : replace_file(output, page);
   return 0;
 }

@@ -27,7 +27,7 @@ class FaceAlign : public Analyser {
 
   void configure(const Settings& settings, const Needs& downstream) {
     aligner_.configure({static_cast<float>(settings.min_quality),
-                        std::chrono::milliseconds(settings.refresh_interval),
+                        std::chrono::milliseconds(downstream.every_look ? 0 : settings.refresh_interval),
                         chips_of(downstream.descriptors)});
   }
 
@@ -35,7 +35,7 @@ class FaceAlign : public Analyser {
   /// Other detectors leave nothing on a frame without faces, so their absence cannot be an error.
   void adopt_regions(Frame& frame) {
     const Findings blank = frame.blank_findings();
-    FrameFaces faces{.size = blank.frame->size, .stats = host().stats};
+    FrameFaces faces{.size = blank.frame->size, .stats = host().stats, .run = host().run};
     for (const Box& box : import_regions(frame.buffer(), blank)) {
       faces.faces.push_back({host().new_id(), box, 1});
     }
@@ -45,6 +45,7 @@ class FaceAlign : public Analyser {
                 Cause::kPipeline));
     }
     frame.update(blank, std::move(faces));
+    export_objects(frame.buffer());
   }
 
   void analyse(Frame& frame) override {

@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "gst/analysis/elements.h"
 #include "gst/base/analyser.h"
+#include "gst/base/regions.h"
 #include "vision/classify/attributer.h"
 
 namespace facekit::gst {
@@ -33,6 +34,7 @@ class FaceAttr : public Analyser {
   }
 
  private:
+  bool outdated() const override { return attributer_.outdated(); }
   Descriptors descriptors() const override { return attributer_.descriptors(); }
 
   void analyse(Frame& frame) override {
@@ -46,7 +48,8 @@ class FaceAttr : public Analyser {
                       "facefeatures upstream of this element",
                   Cause::kPipeline);
     }
-    FrameFaces faces = *findings->frame;
+    const auto before = findings->frame;
+    FrameFaces faces = *before;
     incomplete_frames_ = attributer_.classify(faces) ? 0 : incomplete_frames_ + 1;
     if (incomplete_frames_ == (frame.stream().analysed_upstream ? kPatience : 1)) {
       warn_once(Error(
@@ -54,6 +57,7 @@ class FaceAttr : public Analyser {
           Cause::kPipeline));
     }
     frame.update(*findings, std::move(faces));
+    export_attributes(frame.buffer(), before.get());
   }
 
   Attributer attributer_;

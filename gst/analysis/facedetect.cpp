@@ -33,6 +33,8 @@ class FaceDetect : public Analyser {
     int min_size = 0;
     bool tracking = true;
     std::string zones;
+    std::string lines;
+    GstVideoOrientationMethod direction = GST_VIDEO_ORIENTATION_AUTO;
   };
 
   static void declare(Properties<Settings>& properties) {
@@ -58,6 +60,15 @@ class FaceDetect : public Analyser {
                    {"zones", "Zones",
                     "Named polygons in pixels or percent that faces must be in, or with ! not in: "
                     "'door: 0,0 50%,0 50%,100%; !poster: ...'"});
+    properties.add(&Settings::lines,
+                   {"lines", "Lines",
+                    "Named lines whose crossings are counted, as in 'door: 0,60% 100%,60%'. Across one that "
+                    "is drawn from left to right, in is downward"});
+    properties.add_enum(&Settings::direction,
+                        {"video-direction", "Video direction",
+                         "What makes the picture upright; auto follows the tag, and with no tag finds which "
+                         "way up the faces are"},
+                        GST_TYPE_VIDEO_ORIENTATION_METHOD);
     properties.stats();
     StockSettings::declare(properties);
   }
@@ -67,7 +78,11 @@ class FaceDetect : public Analyser {
                           .threshold = static_cast<float>(settings.threshold),
                           .min_size = settings.min_size,
                           .tracking = settings.tracking,
-                          .zones = settings.zones};
+                          .zones = settings.zones,
+                          .lines = settings.lines};
+    if (settings.direction == GST_VIDEO_ORIENTATION_CUSTOM) {
+      throw Error("video-direction cannot be custom", Cause::kSettings);
+    }
     stock_.configure(settings, chosen);
     if (!(settings.nose_profile + settings.mouth_profile + settings.eyes_profile).empty()) {
       warn_once(
@@ -79,6 +94,12 @@ class FaceDetect : public Analyser {
     } else {
       detection_.emplace(chosen, host().stats, [this] { return host().new_id(); });
     }
+    const auto direction = settings.direction != GST_VIDEO_ORIENTATION_AUTO
+                               ? std::optional(static_cast<Orientation>(settings.direction))
+                               : std::nullopt;
+    if (std::exchange(direction_, direction) != direction) {
+      detection_->reset("video-direction changed");
+    }
   }
 
  private:
@@ -87,14 +108,34 @@ class FaceDetect : public Analyser {
     const DetectStage::Conditions conditions{
         .tick = clock_.tick(stamp.running_time ? stamp.running_time : stamp.pts, frame.interval()),
         .late = is_late(frame),
-        .exhaustive = frame.stream().downstream.exhaustive};
-    const Findings blank = frame.blank_findings();
-    frame.update(blank, detection_->find(frame.image(blank, stock_.access()), conditions));
+        .exhaustive = frame.stream().downstream.exhaustive,
+        .direction_unknown = !direction_ && frame.stream().orientation == Orientation::kIdentity};
+    Findings findings = frame.blank_findings(direction_);
+    FrameFaces faces = detection_->find(frame.image(findings, stock_.access()), conditions);
+    faces.run = host().run;
+    findings.map = Framing{findings.frame->size, findings.map}.turned(faces.turn).map;
+    if (std::exchange(turn_, faces.turn) != faces.turn && conditions.direction_unknown) {
+      announce_direction();
+    }
+    frame.update(findings, std::move(faces));
+    for (const Error& warning : detection_->take_warnings()) {
+      host().warn(warning);
+    }
     if (frame.findings()->frame->overfull) {
       warn_once(Error(std::string(kOverfull) + ", so some are left out"));
     }
     export_regions(frame.buffer(), *frame.findings());
+    export_objects(frame.buffer());
     stock_.report(host(), frame);
+  }
+
+  void announce_direction() {
+    constexpr std::array kNames{"identity", "90r", "180", "90l"};
+    const char* name = kNames.at(static_cast<std::size_t>(turn_));
+    host().post(gst_structure_new("video-direction", "video-direction", GST_TYPE_VIDEO_ORIENTATION_METHOD,
+                                  static_cast<gint>(turn_), nullptr));
+    post_fault(host().element, GST_MESSAGE_INFO,
+               Error(std::string("the faces are upright with video-direction=") + name, Cause::kSettings));
   }
 
   /// A camera's clock may run a little slow, so lateness that grows no faster than that does not count.
@@ -108,9 +149,9 @@ class FaceDetect : public Analyser {
     return behind > drift_ + kLate;
   }
 
-  void end_tracks() override {
+  void end_tracks(const char* reason) override {
     if (detection_) {
-      detection_->reset();
+      detection_->reset(reason);
     }
   }
 
@@ -118,6 +159,8 @@ class FaceDetect : public Analyser {
   StockBehaviour stock_;
   StreamClock clock_;
   Time drift_{};
+  std::optional<Orientation> direction_;  ///< empty for auto
+  Orientation turn_ = Orientation::kIdentity;
 };
 
 }  // namespace

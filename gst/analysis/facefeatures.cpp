@@ -39,7 +39,12 @@ class FaceFeatures : public Analyser {
         throw Error("the faces are not aligned: put facealign upstream of this element", Cause::kPipeline);
       }
       FrameFaces faces = *findings->frame;
-      describer_.describe(faces);
+      try {
+        describer_.describe(faces);
+      } catch (const Error& error) {  // a user's network may fail on one face
+        warn_once(error.within("some faces are not described"));
+        faces.described = true;
+      }
       frame.update(*findings, std::move(faces));
     }
   }

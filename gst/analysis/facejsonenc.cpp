@@ -19,7 +19,10 @@ class FaceJsonEnc : public Recorder {
   /// A frame's lines share one buffer, with any that a flush held back.
   void write(const std::vector<TrackRecord>& tracks, const FrameRecord* frame) override {
     if (const std::string lines = wanted().json(tracks, frame); !lines.empty()) {
-      (output.empty() ? output.emplace_back() : output.back()) += lines;
+      if (output.empty()) {
+        output.emplace_back();
+      }
+      output.back().bytes += lines;
     }
   }
 };

@@ -28,6 +28,18 @@ void black_out_around(const ImageView& all, const Box& shown) {
   }
 }
 
+/// Encoders write captions and a camera's private data back into the stream.
+void remove_embedded_data(GstBuffer* buffer) {
+  const auto remove = [](GstBuffer*, GstMeta** meta, gpointer) -> gboolean {
+    const std::string_view api = g_type_name((*meta)->info->api);
+    if (api == "GstVideoCaptionMetaAPI" || api == "GstVideoSEIUserDataUnregisteredMetaAPI") {
+      *meta = nullptr;
+    }
+    return TRUE;
+  };
+  gst_buffer_foreach_meta(buffer, remove, nullptr);
+}
+
 class FaceRedact : public Consumer {
  public:
   using Consumer::Consumer;
@@ -57,11 +69,12 @@ class FaceRedact : public Consumer {
                  std::chrono::milliseconds(settings.hold), split(lowered(settings.exempt), ",")};
   }
 
-  Needs needs() const override { return {.exhaustive = true}; }
+  Needs needs() const override { return {.exhaustive = true, .every_look = !settings_.exempt.empty()}; }
 
   /// Only what was scanned in full is shown, even outside a crop meta that a sink may ignore.
   void process(Frame& frame) override {
     const Findings* findings = require_findings(frame, "facedetect");
+    remove_embedded_data(frame.buffer());
     const bool scanned = findings != nullptr && findings->frame->exhaustive;
     const ImageView all = frame.stored_pixels(GST_MAP_READWRITE);
     if (!scanned || findings->size != all.size || findings->frame->overfull) {
@@ -74,7 +87,25 @@ class FaceRedact : public Consumer {
     redactor_.redact(all.through(findings->map, findings->frame->size), *findings->frame, settings_);
   }
 
-  void interrupt() override { redactor_.forget(); }
+  void interrupt(const char* /*reason*/) override { redactor_.forget(); }
+
+  /// Tags and chapters hold cover pictures, names and places.
+  OwnedMini<GstEvent> filter(OwnedMini<GstEvent> event) override {
+    if (GST_EVENT_TYPE(event.get()) == GST_EVENT_TOC) {
+      return nullptr;
+    }
+    if (GST_EVENT_TYPE(event.get()) != GST_EVENT_TAG) {
+      return event;
+    }
+    GstTagList* tags = nullptr;
+    gst_event_parse_tag(event.get(), &tags);
+    GstTagList* kept = gst_tag_list_new_empty();
+    gst_tag_list_set_scope(kept, gst_tag_list_get_scope(tags));
+    if (const GValue* orientation = gst_tag_list_get_value_index(tags, GST_TAG_IMAGE_ORIENTATION, 0)) {
+      gst_tag_list_add_value(kept, GST_TAG_MERGE_REPLACE, GST_TAG_IMAGE_ORIENTATION, orientation);
+    }
+    return OwnedMini<GstEvent>(gst_event_new_tag(kept));
+  }
 
  private:
   RedactorSettings settings_;

@@ -1,6 +1,5 @@
 #include "gst/base/analyser.h"
 
-#include "gst/base/regions.h"
 #include "records/json.h"
 
 namespace facekit::gst {
@@ -11,13 +10,12 @@ void Analyser::process(Frame& frame) {
   if (frame.stream().downstream.posts_tracks) {
     post(visits_.close());
   } else if (findings != nullptr) {
-    export_analytics(frame.buffer(), *findings);
     post(visits_.observe(frame.record(*findings)));
   }
 }
 
-void Analyser::interrupt() {
-  end_tracks();
+void Analyser::interrupt(const char* reason) {
+  end_tracks(reason);
   post(visits_.close());
 }
 

@@ -11,12 +11,12 @@ class Analyser : public Consumer {
   using Consumer::Consumer;
   Needs needs() const final { return {.descriptors = descriptors(), .posts_tracks = true}; }
   void process(Frame& frame) final;
-  void interrupt() final;
+  void interrupt(const char* reason) final;
 
  protected:
   virtual Descriptors descriptors() const { return {}; }
   virtual void analyse(Frame& frame) = 0;
-  virtual void end_tracks() {}
+  virtual void end_tracks(const char* /*reason*/) {}
 
  private:
   void post(const std::vector<TrackRecord>& records) const;

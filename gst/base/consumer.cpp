@@ -23,6 +23,10 @@ const Findings* Consumer::require_findings(const Frame& frame, const char* eleme
 
 void Consumer::warn_once(const Error& fault) {
   if (std::ranges::find(warnings_, fault.what()) == warnings_.end()) {
+    constexpr std::size_t kRemembered = 32;
+    if (warnings_.size() == kRemembered) {
+      warnings_.erase(warnings_.begin());
+    }
     warnings_.emplace_back(fault.what());
     host_.warn(fault);
   }

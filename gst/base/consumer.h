@@ -14,6 +14,7 @@ class Consumer : public Processor {
   /// Null, after one warning, if the meta was dropped on the way. Throws an Error that names the
   /// missing element if no analysis is upstream.
   const Findings* require_findings(const Frame& frame, const char* element);
+  /// Of the latest few, none is repeated.
   void warn_once(const Error& fault);
 
  private:

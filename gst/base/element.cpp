@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "gst/base/ending.h"
+
 namespace facekit::gst {
 namespace {
 
@@ -32,6 +34,14 @@ bool jumps(const GstSegment& from, const GstSegment& to) {
   return from.format == GST_FORMAT_TIME && std::abs(seconds(Time(lead(to)) - Time(lead(from)))) > 0.1F;
 }
 
+/// A sink drops what lies outside the segment, as the ends after a file's last frame would.
+GstClockTime within(const GstSegment& segment, GstClockTime pts) {
+  if (segment.format != GST_FORMAT_TIME || !GST_CLOCK_TIME_IS_VALID(pts)) {
+    return pts;
+  }
+  return std::max<GstClockTime>(segment.start, std::min<GstClockTime>(pts, segment.stop - 1));
+}
+
 std::optional<Time> upstream_latency(GstPad* sink) {
   const OwnedMini<GstQuery> query(gst_query_new_latency());
   gboolean live = FALSE;
@@ -55,21 +65,43 @@ void Element::get_property(std::size_t index, GValue* value) const {
   type_.properties.all[index].get(settings_, host_, value);
 }
 
-void Element::configure() {
-  std::unique_lock lock(mutex_);
-  const std::any settings = settings_;
-  settings_stale_ = false;
-  lock.unlock();
+void Element::apply(const std::any& settings) {
   type_.info.implementation.configure(*processor_, settings, stream_.downstream);
+  applied_ = settings;
   const Needs needs = processor_->needs();
-  lock.lock();
-  const bool changed =
-      needs.descriptors != own_needs_.descriptors || needs.exhaustive != own_needs_.exhaustive;
-  own_needs_ = needs;
-  lock.unlock();
-  if (changed) {
+  std::unique_lock lock(mutex_);
+  if (std::exchange(own_needs_, needs) != needs) {
+    lock.unlock();
     gst_pad_push_event(sink_, gst_event_new_reconfigure());
   }
+}
+
+void Element::reapply() {
+  std::unique_lock lock(mutex_);
+  const std::any wanted = settings_;
+  settings_stale_ = false;
+  lock.unlock();
+  if (host_.guarded([&] { apply(wanted); }, GST_MESSAGE_WARNING)) {
+    return;
+  }
+  // One bad value does not hold up the others that were set with it.
+  for (const Property& property : type_.properties.all) {
+    if (!property.set || property.same(wanted, applied_)) {
+      continue;
+    }
+    std::any trial = applied_;
+    property.copy(wanted, trial);
+    try {
+      apply(trial);
+    } catch (const std::exception&) {
+      FACEKIT_LOG("%s keeps its last good value", property.spec->name);
+      const std::scoped_lock again(mutex_);
+      if (property.same(wanted, settings_)) {
+        property.copy(applied_, settings_);
+      }
+    }
+  }
+  host_.guarded([&] { apply(std::any(applied_)); }, GST_MESSAGE_WARNING);
 }
 
 bool Element::start() {
@@ -77,9 +109,16 @@ bool Element::start() {
   gst_video_info_init(&stream_.info);
   position_ = GST_CLOCK_TIME_NONE;
   needs_stale_ = latency_stale_ = true;
+  refused_ = false;
+  stream_id_.clear();
   const bool started = host_.guarded([&] {
     processor_ = type_.info.implementation.make(host_);
-    configure();
+    host_.run = new_run();
+    std::unique_lock lock(mutex_);
+    const std::any settings = settings_;
+    settings_stale_ = false;
+    lock.unlock();
+    apply(settings);
   });
   if (!started) {
     processor_.reset();
@@ -87,14 +126,18 @@ bool Element::start() {
   return started;
 }
 
-void Element::interrupt() {
+void Element::interrupt(const char* reason) {
   if (processor_) {
-    host_.guarded([&] { processor_->interrupt(); });
+    host_.guarded([&] { processor_->interrupt(reason); });
   }
 }
 
 bool Element::stop() {
-  interrupt();
+  interrupt("the element was stopped");
+  if (processor_) {
+    host_.guarded([&] { processor_->finish(); });
+  }
+  refused_ = true;
   processor_.reset();
   asked_ = false;
   const std::scoped_lock lock(mutex_);
@@ -104,46 +147,98 @@ bool Element::stop() {
 
 bool Element::set_caps(const GstCaps* caps) {
   gst_video_info_init(&stream_.info);
-  return gst_structure_has_name(gst_caps_get_structure(caps, 0), "video/x-raw") == FALSE ||
-         (gst_video_info_from_caps(&stream_.info, caps) != FALSE &&
-          host_.guarded([&] { require_within_limit({stream_.info.width, stream_.info.height}); }));
+  if (gst_structure_has_name(gst_caps_get_structure(caps, 0), "video/x-raw") == FALSE) {
+    return true;
+  }
+  return host_.guarded([&] {
+    if (gst_caps_can_intersect(caps, OwnedMini<GstCaps>(video_caps()).get()) == FALSE ||
+        gst_video_info_from_caps(&stream_.info, caps) == FALSE) {
+      throw unreadable_video(caps);
+    }
+    require_within_limit({stream_.info.width, stream_.info.height});
+  });
 }
 
-void Element::before_event(GstEvent* event) {
-  switch (GST_EVENT_TYPE(event)) {
-    case GST_EVENT_STREAM_START:
-      stream_.orientation = GST_VIDEO_ORIENTATION_IDENTITY;
+bool Element::refuses_upstream() {
+  const OwnedMini<GstCaps> any(any_video_caps());
+  const OwnedMini<GstCaps> all(gst_pad_peer_query_caps(sink_, nullptr));
+  const OwnedMini<GstCaps> offered(gst_caps_intersect_full(all.get(), any.get(), GST_CAPS_INTERSECT_FIRST));
+  if (gst_caps_is_empty(offered.get()) != FALSE ||
+      gst_caps_can_intersect(offered.get(), OwnedMini<GstCaps>(video_caps()).get()) != FALSE) {
+    return false;
+  }
+  if (!refused_.exchange(true)) {
+    host_.guarded([&] { throw unreadable_video(offered.get()); });
+  }
+  return true;
+}
+
+void Element::read_orientation(GstEvent* tags) {
+  GstTagList* list = nullptr;
+  gst_event_parse_tag(tags, &list);
+  if (auto method = GST_VIDEO_ORIENTATION_IDENTITY; gst_video_orientation_from_tag(list, &method) != FALSE) {
+    stream_.orientation = turned_upstream(sink_) ? Orientation::kIdentity : static_cast<Orientation>(method);
+  }
+}
+
+bool Element::end_stream() {
+  interrupt("the stream ended");
+  if (!processor_) {
+    return true;
+  }
+  host_.guarded([&] { push_output(position_, 10 * GST_MSECOND); });
+  try {
+    processor_->finish();
+    if (type_.info.role == Role::kSink) {
+      confirm_playing(host_.element);
+    }
+    return true;
+  } catch (const std::exception&) {
+    post_last_error(host_.element, current_error());
+    return false;
+  }
+}
+
+OwnedMini<GstEvent> Element::receive(OwnedMini<GstEvent> event) {
+  switch (GST_EVENT_TYPE(event.get())) {
+    case GST_EVENT_STREAM_START: {
+      const gchar* id = nullptr;
+      gst_event_parse_stream_start(event.get(), &id);
+      if (std::exchange(stream_id_, id) != id) {
+        stream_.orientation = Orientation::kIdentity;
+        interrupt("another stream began");
+      }
       latency_stale_ = true;
       break;
-    case GST_EVENT_TAG: {
-      GstTagList* tags = nullptr;
-      gst_event_parse_tag(event, &tags);
-      if (gst_video_orientation_from_tag(tags, &stream_.orientation) != FALSE && turned_upstream(sink_)) {
-        stream_.orientation = GST_VIDEO_ORIENTATION_IDENTITY;
-      }
-      break;
     }
+    case GST_EVENT_TAG:
+      read_orientation(event.get());
+      break;
     case GST_EVENT_SEGMENT: {
       const GstSegment earlier = stream_.segment;
-      gst_event_copy_segment(event, &stream_.segment);
-      position_ = GST_CLOCK_TIME_NONE;
+      gst_event_copy_segment(event.get(), &stream_.segment);
+      position_ = stream_.segment.format == GST_FORMAT_TIME ? stream_.segment.start : GST_CLOCK_TIME_NONE;
       if (jumps(earlier, stream_.segment)) {
-        interrupt();
+        interrupt("the stream jumped to another position");
       }
       break;
     }
     case GST_EVENT_FLUSH_STOP:
-      interrupt();
+      interrupt("the stream was flushed");
       break;
-    case GST_EVENT_EOS:
-      interrupt();
+    case GST_EVENT_SEGMENT_DONE:
+      interrupt("the segment ended");
       if (processor_) {
         host_.guarded([&] { push_output(position_, 10 * GST_MSECOND); });
       }
       break;
+    case GST_EVENT_EOS:
+      return end_stream() ? std::move(event) : nullptr;
     default:
       break;
   }
+  return GST_EVENT_IS_SERIALIZED(event.get()) && processor_ ? processor_->filter(std::move(event))
+                                                            : std::move(event);
 }
 
 bool Element::answer(GstQuery* query) {
@@ -163,8 +258,8 @@ void Element::prepare() {
   if (ask) {
     stream_.downstream = ask_downstream(source_);
   }
-  if (ask || settings_stale_) {
-    configure();
+  if (ask || settings_stale_ || processor_->outdated()) {
+    reapply();
   }
   if (latency_stale_.exchange(false)) {
     stream_.latency = upstream_latency(sink_);
@@ -173,13 +268,20 @@ void Element::prepare() {
 }
 
 GstFlowReturn Element::push_output(GstClockTime pts, GstClockTime duration) {
+  auto& output = processor_->output;
   GstFlowReturn flow = GST_FLOW_OK;
-  for (const std::string& bytes : std::exchange(processor_->output, {})) {
-    if (flow == GST_FLOW_OK) {
-      GstBuffer* buffer = gst_buffer_new_memdup(bytes.data(), bytes.size());
-      GST_BUFFER_PTS(buffer) = pts;
-      GST_BUFFER_DURATION(buffer) = duration;
-      flow = gst_pad_push(source_, buffer);
+  while (!output.empty() && flow == GST_FLOW_OK) {
+    const auto& [bytes, utc] = output.front();
+    GstBuffer* buffer = gst_buffer_new_memdup(bytes.data(), bytes.size());
+    GST_BUFFER_PTS(buffer) = within(stream_.segment, pts);
+    GST_BUFFER_DURATION(buffer) = duration;
+    if (utc) {
+      gst_buffer_add_reference_timestamp_meta(buffer, ntp_reference().get(),
+                                              (utc->time_since_epoch() + kNtpToUnix).count(), duration);
+    }
+    flow = gst_pad_push(source_, buffer);
+    if (flow != GST_FLOW_FLUSHING) {
+      output.erase(output.begin());
     }
   }
   return flow;

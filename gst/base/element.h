@@ -30,8 +30,10 @@ class Element {
   bool start();
   bool stop();
   bool set_caps(const GstCaps* caps);
-  /// Called before the event is forwarded.
-  void before_event(GstEvent* event);
+  /// Takes an event, and returns the one to forward, or null.
+  OwnedMini<GstEvent> receive(OwnedMini<GstEvent> event);
+  /// Whether the element upstream can give nothing that can be read. That is an error, which names the cure.
+  bool refuses_upstream();
   /// Says whether the query asked for needs.
   bool answer(GstQuery* query);
   void reconfigure() { needs_stale_ = true; }
@@ -39,9 +41,14 @@ class Element {
   GstFlowReturn process(GstBuffer* buffer);
 
  private:
-  void configure();
+  void apply(const std::any& settings);
+  /// Settings that do not work give way to the last that did.
+  void reapply();
+  /// Returns whether downstream is to hear of it.
+  bool end_stream();
+  void read_orientation(GstEvent* tags);
   /// Nothing can be pushed during a flush, so its output waits for the next buffer or the end.
-  void interrupt();
+  void interrupt(const char* reason);
   void prepare();
   GstFlowReturn push_output(GstClockTime pts, GstClockTime duration);
 
@@ -53,6 +60,7 @@ class Element {
   std::atomic<bool> needs_stale_ = true;
   std::atomic<bool> latency_stale_ = true;
   std::atomic<bool> asked_ = false;
+  std::atomic<bool> refused_ = true;  ///< also while stopped, when nobody reads the bus
 
   mutable std::mutex mutex_;  ///< guards the next two, which other threads set or read
   std::any settings_;
@@ -60,7 +68,9 @@ class Element {
 
   // The rest belongs to the streaming thread, or to start and stop while there is none.
   std::unique_ptr<Processor> processor_;
+  std::any applied_;
   Stream stream_;
+  std::string stream_id_;
   GstClockTime position_ = GST_CLOCK_TIME_NONE;  ///< the end of the latest frame in this segment
 };
 

@@ -9,8 +9,9 @@ namespace facekit::gst {
 /// Faces, and where the frame that they were found in lies in a buffer.
 struct Findings {
   std::shared_ptr<const FrameFaces> frame;
-  Affine map;  ///< from the analysed frame to the buffer's pixels, before any crop meta
-  Size size;   ///< of the buffer's pixels
+  Affine map;                  ///< from the analysed frame to the buffer's pixels, before any crop meta
+  Size size;                   ///< of the buffer's pixels
+  std::vector<guint> objects;  ///< each face's id in the buffer's GstAnalytics meta, where there is one
 
   /// What a crop meta on the buffer leaves visible, or else all of it.
   Box visible(GstBuffer* buffer) const;

@@ -1,7 +1,5 @@
 #include "gst/base/frame.h"
 
-#include "gst/base/owned.h"
-
 namespace facekit::gst {
 namespace {
 
@@ -10,10 +8,7 @@ std::optional<Time> known(GstClockTime time) {
 }
 
 std::optional<UtcTime> camera_time(GstBuffer* buffer) {
-  constexpr std::chrono::seconds kNtpToUnix(2208988800);
-  static GstStaticCaps ntp = GST_STATIC_CAPS("timestamp/x-ntp");
-  const OwnedMini<GstCaps> reference(gst_static_caps_get(&ntp));
-  const auto* meta = gst_buffer_get_reference_timestamp_meta(buffer, reference.get());
+  const auto* meta = gst_buffer_get_reference_timestamp_meta(buffer, ntp_reference().get());
   const auto time = meta != nullptr ? known(meta->timestamp) : std::nullopt;
   // A camera that has never been set counts from its start, which is no date.
   return time && *time > kNtpToUnix ? std::optional(UtcTime(*time - kNtpToUnix)) : std::nullopt;
@@ -30,12 +25,22 @@ Size size_of(const Box& box) { return {static_cast<int>(box.width), static_cast<
 
 }  // namespace
 
-Findings Frame::blank_findings() const {
-  Findings findings{.size = stored_size(stream_.info, buffer_)};
+OwnedMini<GstCaps> ntp_reference() {
+  static GstStaticCaps ntp = GST_STATIC_CAPS("timestamp/x-ntp");
+  return OwnedMini<GstCaps>(gst_static_caps_get(&ntp));
+}
+
+Findings Frame::blank_findings(std::optional<Orientation> orientation) const {
+  const GstVideoInfo& info = stream_.info;
+  Findings findings{.size = stored_size(info, buffer_)};
   const Box visible = findings.visible(buffer_);
-  Size size = size_of(visible);
-  findings.map = Affine::shift({visible.x, visible.y}).after(upright_to_stored(stream_.orientation, size));
-  findings.frame = std::make_shared<const FrameFaces>(FrameFaces{.size = size});
+  const float aspect =
+      info.par_n > 0 && info.par_d > 0 ? static_cast<float>(info.par_n) / static_cast<float>(info.par_d) : 1;
+  const Framing upright =
+      Framing{size_of(visible), Affine::shift({visible.x, visible.y})}.with_square_pixels(aspect).turned(
+          orientation.value_or(stream_.orientation));
+  findings.map = upright.map;
+  findings.frame = std::make_shared<const FrameFaces>(FrameFaces{.size = upright.size});
   return findings;
 }
 
@@ -89,7 +94,8 @@ Stamp Frame::stamp() const {
 }
 
 FrameRecord Frame::record(const Findings& findings) const {
-  const Stamp now = stamp();
+  Stamp now = stamp();
+  now.run = findings.frame->run;
   return {now, placed(findings.frame->faces, findings.to_visible(buffer_), now.size), findings.frame->open};
 }
 

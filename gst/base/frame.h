@@ -2,6 +2,7 @@
 
 #include "gst/base/findings.h"
 #include "gst/base/needs.h"
+#include "gst/base/owned.h"
 #include "gst/base/pixels.h"
 #include "records/record.h"
 
@@ -13,12 +14,16 @@ struct Stream {
 
   GstSegment segment{};
   GstVideoInfo info{};
-  GstVideoOrientationMethod orientation = GST_VIDEO_ORIENTATION_IDENTITY;
-  std::uint64_t frames = 0;        ///< before this one
-  std::optional<Time> latency;     ///< upstream's; empty unless the source is live
-  bool analysed_upstream = false;  ///< an element upstream has asked for needs
+  Orientation orientation = Orientation::kIdentity;  ///< by its tag
+  std::uint64_t frames = 0;                          ///< before this one
+  std::optional<Time> latency;                       ///< upstream's; empty unless the source is live
+  bool analysed_upstream = false;                    ///< an element upstream has asked for needs
   Needs downstream;
 };
+
+/// The caps of a reference timestamp that counts from 1900.
+OwnedMini<GstCaps> ntp_reference();
+constexpr std::chrono::seconds kNtpToUnix(2208988800);
 
 /// One buffer on its way through an element. Pixels are mapped when first asked for.
 class Frame {
@@ -30,8 +35,9 @@ class Frame {
   const Stream& stream() const { return stream_; }
   const Findings* findings() const { return gst::findings(buffer_); }
 
-  /// Findings with no faces, for a first analysis: of the visible frame, turned upright.
-  Findings blank_findings() const;
+  /// Findings with no faces, for a first analysis: of the visible frame, with square pixels, and
+  /// turned as `orientation` says, or else the tag.
+  Findings blank_findings(std::optional<Orientation> orientation = {}) const;
   /// Whatever a crop meta says. The first call for pixels decides the access.
   ImageView stored_pixels(GstMapFlags access = GST_MAP_READ);
   /// The picture that `findings` are positions in.

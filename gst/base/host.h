@@ -34,6 +34,7 @@ class Host : public Log {
   std::uint64_t count(const std::string& name) const;
 
   GstElement* const element;
+  RunId run = 0;  ///< new at each start
   const std::shared_ptr<Stats> stats = std::make_shared<Stats>();
   std::atomic<GstClockTime> timestamp = GST_CLOCK_TIME_NONE;  ///< of the latest buffer, for the log
 

@@ -20,6 +20,7 @@ GType needs_type() {
 void Needs::add(const Needs& more) {
   merge(descriptors, more.descriptors);
   exhaustive = exhaustive || more.exhaustive;
+  every_look = every_look || more.every_look;
   posts_tracks = posts_tracks || more.posts_tracks;
 }
 

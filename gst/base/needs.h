@@ -10,9 +10,11 @@ namespace facekit::gst {
 struct Needs {
   Descriptors descriptors;
   bool exhaustive = false;    ///< a full scan of every frame, down to the smallest faces
+  bool every_look = false;    ///< every face is classified anew on every frame
   bool posts_tracks = false;  ///< a later stage, which knows more, posts the track messages
 
   void add(const Needs& more);
+  bool operator==(const Needs&) const = default;
 };
 
 /// Gathers the needs of every element downstream of `source`.

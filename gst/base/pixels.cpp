@@ -1,9 +1,12 @@
 #include "gst/base/pixels.h"
 
-#include "base/error.h"
-
 namespace facekit::gst {
 namespace {
+
+/// In bytes from the start of a pixel. GStreamer 1.22 gives 1 for the 16-bit Cr of P010 and its kin.
+guint offset_of(const GstVideoFormatInfo& format, guint component) {
+  return format.bits > 8 ? GST_ROUND_UP_2(format.poffset[component]) : format.poffset[component];
+}
 
 /// The end of the furthest row, in bytes from the start of the buffer.
 gsize bytes_needed(const GstVideoInfo& info, GstBuffer* buffer) {
@@ -26,7 +29,7 @@ gsize bytes_needed(const GstVideoInfo& info, GstBuffer* buffer) {
       return G_MAXSIZE;
     }
     needed = std::max(needed, std::max(first, last) + (columns - 1) * info.finfo->pixel_stride[c] +
-                                  info.finfo->poffset[c] + 1);
+                                  offset_of(*info.finfo, c) + info.finfo->depth[c] / 9 + 1);
   }
   return needed;
 }
@@ -36,7 +39,31 @@ gsize bytes_needed(const GstVideoInfo& info, GstBuffer* buffer) {
 GstCaps* video_caps() {
   return gst_caps_from_string(GST_VIDEO_CAPS_MAKE(
       "{ I420, YV12, NV12, NV21, YUY2, UYVY, Y42B, Y444, GRAY8, RGB, BGR, RGBx, BGRx, xRGB, xBGR, "
-      "RGBA, BGRA, ARGB, ABGR }"));
+      "RGBA, BGRA, ARGB, ABGR, I420_10LE, P010_10LE, I422_10LE, Y444_10LE, I420_12LE, P012_LE, P016_LE, "
+      "GRAY16_LE }"));
+}
+
+GstCaps* any_video_caps() { return gst_caps_merge(video_caps(), gst_caps_from_string("video/x-raw(ANY)")); }
+
+Error unreadable_video(const GstCaps* offered) {
+  constexpr auto kDownloaders = std::to_array<std::pair<const char*, const char*>>(
+      {{"memory:GLMemory", "gldownload"},
+       {"memory:CUDAMemory", "cudadownload"},
+       {"memory:VAMemory", "vapostproc"},
+       {"memory:VASurface", "vaapipostproc"},
+       {"memory:VulkanImage", "vulkandownload"},
+       {"memory:NVMM", "nvvidconv or nvvideoconvert"},
+       {"memory:DMABuf", "vapostproc, or glupload ! gldownload,"}});
+  const GstCapsFeatures* features = gst_caps_get_features(offered, 0);
+  for (const auto& [memory, element] : kDownloaders) {
+    if (gst_caps_features_contains(features, memory) != FALSE) {
+      return Error(std::string("frames in ") + memory + " cannot be read: put " + element +
+                       " upstream of this element",
+                   Cause::kPipeline);
+    }
+  }
+  return Error("frames of this format cannot be read: put videoconvert upstream of this element",
+               Cause::kPipeline);
 }
 
 Pixels::Pixels(const GstVideoInfo& info, GstBuffer* buffer, GstMapFlags access) {
@@ -62,11 +89,18 @@ ImageView Pixels::view() const {
     view.colour = Colour::kGrey;
   }
   for (int c = 0; c < (grey ? 1 : 3); ++c) {
-    view.channels[c] = {GST_VIDEO_FRAME_COMP_DATA(&frame_, c),
-                        GST_VIDEO_FRAME_COMP_STRIDE(&frame_, c),
-                        GST_VIDEO_FRAME_COMP_PSTRIDE(&frame_, c),
-                        {GST_VIDEO_FRAME_COMP_WIDTH(&frame_, c), GST_VIDEO_FRAME_COMP_HEIGHT(&frame_, c)},
-                        {1 << info.finfo->w_sub[c], 1 << info.finfo->h_sub[c]}};
+    view.channels[c] = {
+        static_cast<const std::uint8_t*>(frame_.data[info.finfo->plane[c]]) + offset_of(*info.finfo, c),
+        GST_VIDEO_FRAME_COMP_STRIDE(&frame_, c),
+        GST_VIDEO_FRAME_COMP_PSTRIDE(&frame_, c),
+        {GST_VIDEO_FRAME_COMP_WIDTH(&frame_, c), GST_VIDEO_FRAME_COMP_HEIGHT(&frame_, c)},
+        {1 << info.finfo->w_sub[c], 1 << info.finfo->h_sub[c]},
+        static_cast<int>(info.finfo->depth[c] + info.finfo->shift[c]) - 8};
+  }
+  gdouble red = 0;
+  gdouble blue = 0;
+  if (gst_video_color_matrix_get_Kr_Kb(info.colorimetry.matrix, &red, &blue) != FALSE) {
+    view.matrix = {static_cast<float>(red), static_cast<float>(blue)};
   }
   return view;
 }
@@ -85,7 +119,7 @@ ImageView restricted(ImageView view, const Box& area) {
   const Size unit = view.channels[view.colour == Colour::kYuv ? 1 : 0].subsampling;
   const int left = static_cast<int>(area.x) / unit.width * unit.width;
   const int top = static_cast<int>(area.y) / unit.height * unit.height;
-  for (Channel& channel : std::span(view.channels).first(view.colour == Colour::kGrey ? 1 : 3)) {
+  for (Channel& channel : std::span(view.channels).first(view.components().size())) {
     const auto [across, down] = channel.subsampling;
     channel.data = channel.row(top / down) + static_cast<std::ptrdiff_t>(left / across) * channel.step;
     channel.size = {(static_cast<int>(area.right()) - left + across - 1) / across,
@@ -93,24 +127,6 @@ ImageView restricted(ImageView view, const Box& area) {
   }
   view.to_stored = Affine::shift({static_cast<float>(-left), static_cast<float>(-top)}).after(view.to_stored);
   return view;
-}
-
-Affine upright_to_stored(GstVideoOrientationMethod method, Size& size) {
-  // By method: where the shown picture's x and y axes point in the stored one.
-  constexpr std::array<std::pair<Point, Point>, 8> kAxes{{{{1, 0}, {0, 1}},
-                                                          {{0, -1}, {1, 0}},
-                                                          {{-1, 0}, {0, -1}},
-                                                          {{0, 1}, {-1, 0}},
-                                                          {{-1, 0}, {0, 1}},
-                                                          {{1, 0}, {0, -1}},
-                                                          {{0, 1}, {1, 0}},
-                                                          {{0, -1}, {-1, 0}}}};
-  const auto [across, down] = kAxes[static_cast<std::size_t>(method) < kAxes.size() ? method : 0];
-  if (across.x == 0) {
-    std::swap(size.width, size.height);
-  }
-  const Box turned = Affine{across, down}(Box::of(size));
-  return {across, down, {-turned.x, -turned.y}};
 }
 
 }  // namespace facekit::gst

@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include "base/error.h"
 #include "base/image/image.h"
 
 namespace facekit::gst {
@@ -11,6 +12,12 @@ namespace facekit::gst {
 /// The raw video that every element takes. It has no limit of size, since a failed negotiation
 /// would not name the cause.
 GstCaps* video_caps();
+
+/// Raw video of any format, in any memory. Elements link to it, so that they can say what is missing.
+GstCaps* any_video_caps();
+
+/// For an upstream that offers none of `video_caps`: names the element to add.
+Error unreadable_video(const GstCaps* offered);
 
 /// A buffer's pixels, mapped for as long as this lives. Throws an Error if the buffer is smaller
 /// than its caps and its video meta say.
@@ -33,8 +40,5 @@ Size stored_size(const GstVideoInfo& info, GstBuffer* buffer);
 
 /// The stored pixels within `area`, which is whole pixels, so that nothing outside is ever read.
 ImageView restricted(ImageView view, const Box& area);
-
-/// From the picture as `method` shows it to the stored one; `size` goes from stored to shown.
-Affine upright_to_stored(GstVideoOrientationMethod method, Size& size);
 
 }  // namespace facekit::gst

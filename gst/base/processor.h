@@ -21,11 +21,21 @@ class Processor {
   /// Read after each `configure`.
   virtual Needs needs() const { return {}; }
   virtual void process(Frame& frame) = 0;
-  /// The stream ended, was flushed or is being shut down. No track outlives that.
-  virtual void interrupt() {}
+  /// Whether to be configured again though no property has changed.
+  virtual bool outdated() const { return false; }
+  /// The stream ended, was flushed or is being shut down, as `reason` tells the log. No track outlives that.
+  virtual void interrupt(const char* /*reason*/) {}
+  /// For sinks, after the last `interrupt`: sees that all has arrived, and throws if it has not.
+  virtual void finish() {}
+  /// Takes an event on its way downstream, and returns it, another or null.
+  virtual OwnedMini<GstEvent> filter(OwnedMini<GstEvent> event) { return event; }
 
+  struct Output {
+    std::string bytes;
+    std::optional<UtcTime> utc;  ///< for a reference timestamp meta
+  };
   /// For encoders: what `process` and `interrupt` want sent downstream, a buffer each.
-  std::vector<std::string> output;
+  std::vector<Output> output;
 };
 
 enum class Role {

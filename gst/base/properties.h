@@ -23,7 +23,10 @@ constexpr auto kSecret = static_cast<GParamFlags>(kSetting & ~G_PARAM_READABLE);
 struct Property {
   GParamSpec* spec;
   std::function<void(const std::any& settings, const Host& host, GValue* value)> get;
-  std::function<void(std::any& settings, const GValue* value)> set;  ///< empty if it is read-only
+  std::function<void(std::any& settings, const GValue* value)>
+      set;  ///< empty if it is read-only, as are the next two
+  std::function<bool(const std::any& a, const std::any& b)> same;
+  std::function<void(const std::any& from, std::any& to)> copy;
 };
 
 /// An element's properties, whatever the type of its settings.
@@ -103,6 +106,13 @@ struct Properties : PropertyTable {
                    },
                    [member, read](std::any& settings, const GValue* value) {
                      std::any_cast<Settings&>(settings).*member = static_cast<Value>(read(value));
+                   },
+                   [member](const std::any& a, const std::any& b) {
+                     return std::any_cast<const Settings&>(a).*member ==
+                            std::any_cast<const Settings&>(b).*member;
+                   },
+                   [member](const std::any& from, std::any& to) {
+                     std::any_cast<Settings&>(to).*member = std::any_cast<const Settings&>(from).*member;
                    }});
   }
 };

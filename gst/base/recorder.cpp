@@ -11,12 +11,17 @@ void Recorder::configure(const RecorderSettings& settings, const Needs& /*downst
 void Recorder::process(Frame& frame) {
   if (const Findings* findings = require_findings(frame, "facedetect")) {
     const FrameRecord record = frame.record(*findings);
-    write(visits_.observe(record), &record);
+    const auto tracks = visits_.observe(record);
+    if (!tracks.empty()) {
+      FACEKIT_LOG("%zu tracks begin or end with this frame", tracks.size());
+    }
+    write(tracks, &record);
   }
 }
 
-void Recorder::interrupt() {
+void Recorder::interrupt(const char* /*reason*/) {
   if (const auto ends = visits_.close(); !ends.empty()) {
+    FACEKIT_LOG("the last %zu tracks end", ends.size());
     write(ends, nullptr);
   }
 }

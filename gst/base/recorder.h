@@ -24,7 +24,7 @@ class Recorder : public Consumer {
   using Consumer::Consumer;
   void configure(const RecorderSettings& settings, const Needs& downstream);
   void process(Frame& frame) override;
-  void interrupt() override;
+  void interrupt(const char* reason) override;
 
  protected:
   template <class Settings>

@@ -52,6 +52,27 @@ gboolean accept_video_meta(GstQuery* query) {
   return TRUE;
 }
 
+/// A sink pad links to any raw video, but once linked it takes only what can be read.
+gboolean narrow_caps(GstElement* self, GstPad* sink, GstQuery* query, gboolean answered) {
+  const GstQueryType type = GST_QUERY_TYPE(query);
+  if (answered == FALSE || (type != GST_QUERY_CAPS && type != GST_QUERY_ACCEPT_CAPS) ||
+      gst_pad_is_linked(sink) == FALSE || element_of(self).refuses_upstream()) {
+    return answered;
+  }
+  const OwnedMini<GstCaps> readable(gst_caps_merge(video_caps(), gst_caps_from_string("text/x-raw")));
+  GstCaps* caps = nullptr;
+  if (type == GST_QUERY_CAPS) {
+    gst_query_parse_caps_result(query, &caps);
+    gst_query_set_caps_result(
+        query,
+        OwnedMini<GstCaps>(gst_caps_intersect_full(caps, readable.get(), GST_CAPS_INTERSECT_FIRST)).get());
+  } else if (gst_query_parse_accept_caps(query, &caps);
+             gst_caps_can_intersect(caps, readable.get()) == FALSE) {
+    gst_query_set_accept_caps_result(query, FALSE);
+  }
+  return TRUE;
+}
+
 void add_pad_template(GstElementClass* type, const char* name, GstPadDirection direction, GstCaps* caps) {
   const OwnedMini<GstCaps> owned(caps);
   gst_element_class_add_pad_template(type, gst_pad_template_new(name, direction, GST_PAD_ALWAYS, caps));
@@ -82,8 +103,8 @@ void init_transform_class(GstBaseTransformClass* type) {
     return element_of(self).set_caps(in);
   };
   type->sink_event = [](GstBaseTransform* self, GstEvent* event) {
-    element_of(self).before_event(event);
-    return base_class()->sink_event(self, event);
+    event = element_of(self).receive(OwnedMini<GstEvent>(event)).release();
+    return event != nullptr ? base_class()->sink_event(self, event) : TRUE;
   };
   type->src_event = [](GstBaseTransform* self, GstEvent* event) {
     if (GST_EVENT_TYPE(event) == GST_EVENT_RECONFIGURE) {
@@ -94,8 +115,13 @@ void init_transform_class(GstBaseTransformClass* type) {
     return base_class()->src_event(self, event);
   };
   type->query = [](GstBaseTransform* self, GstPadDirection direction, GstQuery* query) -> gboolean {
-    const bool for_needs = direction == GST_PAD_SINK && element_of(self).answer(query);
-    return base_class()->query(self, direction, query) != FALSE && !for_needs;
+    if (direction == GST_PAD_SRC) {
+      return base_class()->query(self, direction, query);
+    }
+    const bool for_needs = element_of(self).answer(query);
+    return narrow_caps(GST_ELEMENT(self), self->sinkpad, query,
+                       base_class()->query(self, direction, query)) != FALSE &&
+           !for_needs;
   };
   type->transform_ip = [](GstBaseTransform* self, GstBuffer* buffer) {
     return element_of(self).process(buffer);
@@ -136,11 +162,12 @@ void init_sink_class(GstBaseSinkClass* type) {
     return element_of(self).set_caps(caps);
   };
   type->event = [](GstBaseSink* self, GstEvent* event) {
-    element_of(self).before_event(event);
-    return base_sink_class()->event(self, event);
+    event = element_of(self).receive(OwnedMini<GstEvent>(event)).release();
+    return event != nullptr ? base_sink_class()->event(self, event) : TRUE;
   };
   type->query = [](GstBaseSink* self, GstQuery* query) -> gboolean {
-    return !element_of(self).answer(query) && base_sink_class()->query(self, query) != FALSE;
+    return !element_of(self).answer(query) && narrow_caps(GST_ELEMENT(self), self->sinkpad, query,
+                                                          base_sink_class()->query(self, query)) != FALSE;
   };
   type->propose_allocation = [](GstBaseSink*, GstQuery* query) { return accept_video_meta(query); };
   type->render = [](GstBaseSink* self, GstBuffer* buffer) { return element_of(self).process(buffer); };
@@ -161,12 +188,12 @@ void init_class(gpointer type, gpointer data) {
   init_object_class(G_OBJECT_CLASS(type), shared->properties);
   GstCaps* other = gst_caps_from_string(info.other_caps != nullptr ? info.other_caps : "EMPTY");
   if (info.role == Role::kSink) {
-    add_pad_template(element, "sink", GST_PAD_SINK, gst_caps_merge(video_caps(), other));
+    add_pad_template(element, "sink", GST_PAD_SINK, gst_caps_merge(any_video_caps(), other));
     return init_sink_class(GST_BASE_SINK_CLASS(type));
   }
-  add_pad_template(element, "sink", GST_PAD_SINK, video_caps());
+  add_pad_template(element, "sink", GST_PAD_SINK, any_video_caps());
   add_pad_template(element, "src", GST_PAD_SRC,
-                   info.role == Role::kEncode ? other : gst_caps_merge(video_caps(), other));
+                   info.role == Role::kEncode ? other : gst_caps_merge(any_video_caps(), other));
   init_transform_class(GST_BASE_TRANSFORM_CLASS(type));
   if (info.role == Role::kEncode) {
     init_encoder_class(GST_BASE_TRANSFORM_CLASS(type));

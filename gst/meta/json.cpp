@@ -10,7 +10,8 @@ gchar* gst_facekit_buffer_to_json(GstBuffer* buffer) try {
     return nullptr;
   }
   const Box visible = findings->visible(buffer);
-  FrameRecord record{{.size = {static_cast<int>(visible.width), static_cast<int>(visible.height)}}};
+  FrameRecord record{{.size = {static_cast<int>(visible.width), static_cast<int>(visible.height)},
+                      .run = findings->frame->run}};
   record.faces = placed(findings->frame->faces, findings->to_visible(buffer), record.stamp.size);
   if (GST_BUFFER_PTS_IS_VALID(buffer)) {
     record.stamp.pts = Time(GST_BUFFER_PTS(buffer));

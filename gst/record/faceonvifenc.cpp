@@ -33,8 +33,8 @@ class FaceOnvifEnc : public Recorder {
     }
     const bool faces = frame != nullptr && !frame->faces.empty();
     if (std::exchange(had_faces_, faces) || faces || !ended.empty() || silence_ >= kHeartbeat) {
-      output.push_back(onvif_document(frame != nullptr ? *frame : FrameRecord{tracks[0].stamp}, ended,
-                                      wanted().source_id));
+      const FrameRecord record = frame != nullptr ? *frame : FrameRecord{tracks[0].stamp};
+      output.push_back({onvif_document(record, ended, wanted().source_id), record.stamp.utc});
       silence_ = {};
     }
   }
@@ -51,6 +51,6 @@ const ElementInfo kFaceOnvifEnc{"faceonvifenc",
                                 "Turns faces into ONVIF metadata, a whole document a buffer",
                                 Role::kEncode,
                                 implemented_by<FaceOnvifEnc>(),
-                                "application/x-onvif-metadata"};
+                                "application/x-onvif-metadata, parsed=(boolean)true"};
 
 }  // namespace facekit::gst

@@ -30,10 +30,12 @@ class FaceReplay : public Analyser {
       if (location.empty()) {
         throw Error("set location to the records", Cause::kSettings);
       }
-      archive_ = read_archive(location_ = location);
-      if (archive_->empty()) {
+      Archive archive = read_archive(location);
+      if (archive.empty()) {
         throw Error(in_quotes(location) + " has no frame record with a time");
       }
+      archive_ = std::move(archive);
+      location_ = location;
       if (archive_->truncated()) {
         host().warn(Error(in_quotes(location) + " ends in part of a record, which is left out"));
       }
@@ -42,11 +44,20 @@ class FaceReplay : public Analyser {
 
  private:
   void analyse(Frame& frame) override {
+    // In MPEG-TS, MPEG-PS and FLV, stream time does not start at 0, while the running time of records does.
+    const GstSegment& segment = frame.stream().segment;
+    origin_ = origin_.value_or((segment.flags & GST_SEGMENT_FLAG_RESET) == 0 ? Time(segment.time) : Time{});
     const auto time = frame.stream_time();
-    auto record = time ? archive_->find(*time, std::min(kTolerance, frame.interval() / 2)) : std::nullopt;
+    repeats_ = std::exchange(latest_, time) == time ? repeats_ + 1 : 0;
+    const Time offset = archive_->has_stream_times() ? Time{} : *origin_;
+    auto record = time ? archive_->find(*time - offset, std::min(kTolerance, frame.interval() / 2), repeats_)
+                       : std::nullopt;
     if (!record) {
+      FACEKIT_LOG("there is no record of this frame");
+      ++missed_;
       return;
     }
+    matched_ = true;
     Findings findings = frame.blank_findings();
     const Box visible = findings.visible(frame.buffer());
     const Affine map = Affine::onto(record->stamp.size, visible);
@@ -60,10 +71,24 @@ class FaceReplay : public Analyser {
                             .time = *time,
                             .faces = placed(record->faces, findings.map.inverse().after(map), size),
                             .open = std::move(record->open),
-                            .stats = host().stats});
+                            .stats = host().stats,
+                            .run = host().run});
     export_regions(frame.buffer(), *frame.findings());
+    export_objects(frame.buffer());
   }
 
+  void end_tracks(const char* /*reason*/) override {
+    latest_.reset();
+    if (!matched_ && missed_ > 0) {
+      warn_once(Error("no record in " + in_quotes(location_) + " has the time of a frame of this video"));
+    }
+  }
+
+  std::optional<Time> origin_;  ///< the stream time at which the video starts
+  std::optional<Time> latest_;
+  std::size_t repeats_ = 0;
+  std::uint64_t missed_ = 0;
+  bool matched_ = false;
   std::string location_;
   std::optional<Archive> archive_;
 };

@@ -43,7 +43,7 @@ class FaceSidecarSink : public Recorder {
                        try {
                          sidecars->begin_fragment(path, start);
                        } catch (const std::exception&) {
-                         post_fault(element.get(), GST_MESSAGE_ERROR, current_error());
+                         post_fault(element.get(), GST_MESSAGE_WARNING, current_error());
                        }
                      });
     }
@@ -65,6 +65,8 @@ class FaceSidecarSink : public Recorder {
       for (auto& [type, stamp, visit] : moved_tracks) {
         std::ranges::for_each(std::array{&stamp, &visit.first, &visit.last, &visit.best},
                               [&](Stamp* moment) { rebase(*moment, origin); });
+        std::ranges::for_each(visit.crossings,
+                              [&](TimedCrossing& crossing) { rebase(crossing.stamp, origin); });
       }
       if (moved) {
         rebase(moved->stamp, origin);
@@ -72,7 +74,11 @@ class FaceSidecarSink : public Recorder {
       return settings.json(moved_tracks, moved ? &*moved : nullptr);
     };
     if (const auto time = (frame != nullptr ? frame->stamp : tracks[0].stamp).running_time) {
-      sidecars_->write(*time, render);
+      try {
+        sidecars_->write(*time, render);
+      } catch (const Error& error) {
+        warn_once(error.within("records are left out"));
+      }
     }
   }
 

@@ -32,12 +32,25 @@ class FaceSnapshot : public Analyser {
       snapshots_.observe(faces.faces.empty() ? ImageView() : frame.image(*findings), faces,
                          frame.stamp().utc.value_or(UtcTime()));
       frame.update(*findings, std::move(faces));
+      pass_on_fault();
     }
   }
 
-  void end_tracks() override { snapshots_.end_all_but({}); }
+  void end_tracks(const char* /*reason*/) override {
+    snapshots_.end_all_but({});
+    pass_on_fault();
+  }
+
+  /// One warning stands for all files that fail for one cause.
+  void pass_on_fault() {
+    const auto fault = snapshots_.take_fault();
+    if (fault && std::exchange(last_cause_, fault->cause()) != fault->cause()) {
+      host().warn(fault->within("snapshots are left out"));
+    }
+  }
 
   Snapshots snapshots_;
+  std::optional<Cause> last_cause_;
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "gst/base/ending.h"
 
 namespace facekit::gst {
 
@@ -64,10 +65,7 @@ Owned<GstElement> find_splitter(GstElement* pipeline, const std::string& name) {
 }  // namespace
 
 FragmentWatch::FragmentWatch(GstElement* neighbour, const std::string& name, Listener listener) {
-  GstElement* top = neighbour;
-  while (GST_ELEMENT_PARENT(top) != nullptr) {
-    top = GST_ELEMENT_PARENT(top);
-  }
+  GstElement* top = pipeline_of(neighbour);
   const auto splitter = find_splitter(top, name);
   const auto shared = std::make_shared<Shared>(splitter.get(), std::move(listener));
   bus_.reset(gst_element_get_bus(top));

@@ -8,6 +8,7 @@ plugins += shared_module(
     'facesnapshot.cpp',
     'fragments.cpp',
     'plugin.cpp',
+    'publishing.cpp',
     'rtpfaceonvifpay.cpp',
     'text_track.cpp',
   ),

@@ -7,7 +7,8 @@
 #include <variant>
 #include <vector>
 
-#include "base/geometry.h"
+#include "base/detection.h"
+#include "base/image/orientation.h"
 #include "base/time.h"
 
 namespace facekit {
@@ -23,7 +24,8 @@ constexpr std::size_t kMaxFaces = 2000;
 constexpr std::size_t kMaxTracks = 2 * kMaxFaces;
 constexpr const char* kOverfull = "there are more faces than the limit of 2000 a frame and 4000 open tracks";
 
-/// The `identity` of a face that is in no gallery.
+/// The attribute that a gallery gives, and its label for everyone who is not enrolled.
+constexpr const char* kIdentity = "identity";
 constexpr const char* kUnknownLabel = "unknown";
 
 struct Attribute {
@@ -47,6 +49,29 @@ struct ZoneStay {
   Time dwell{};  ///< in total, over the track so far
   bool inside = false;
 };
+
+/// A track's passage over a line.
+struct Crossing {
+  std::string name;
+  bool inward = false;
+  Time dwell{};  ///< the track's age at that moment
+
+  bool operator==(const Crossing&) const = default;
+};
+
+/// A zone or a line, as it lies in the analysed frame.
+struct Marking {
+  enum Kind { kZone, kExclusion, kLine };
+
+  Kind kind = kZone;
+  std::string name;
+  std::vector<Point> points;
+  std::uint64_t inward = 0;  ///< a line's crossings so far
+  std::uint64_t outward = 0;
+};
+
+/// Tells one run of one stream from all others; 0 where there is no stream.
+using RunId = std::uint64_t;
 
 /// Long descriptors are counts or levels, which bytes hold in a quarter of the memory.
 using Values = std::variant<std::vector<float>, std::vector<std::uint8_t>>;
@@ -72,7 +97,9 @@ struct Face {
   std::shared_ptr<const Look> look;  ///< perhaps of an earlier frame; null while the face is too poor
   Features features;                 ///< of `look`
   std::vector<Attribute> attributes;
-  std::string snapshot;  ///< the path of its track's picture
+  std::string snapshot;             ///< the path of its track's picture
+  std::vector<Crossing> crossings;  ///< those of the last few seconds, so that a dropped frame loses none
+  std::optional<bool> usable;       ///< whether this view is fit to classify
 
   /// For choosing a track's best frame.
   float merit() const { return quality.value_or(score); }
@@ -83,14 +110,18 @@ struct FrameFaces {
   Size size;
   Time time{};  ///< rises from frame to frame, whatever the timestamps do
   std::vector<Face> faces;
-  std::vector<FaceId> open;   ///< ascending: the tracks that have not ended, in view or not
-  bool late = false;          ///< the stream is behind the clock, so stages do the least they can
-  bool exhaustive = false;    ///< the whole frame was scanned, down to the smallest faces
-  std::vector<Box> suspects;  ///< of such a scan: all that might be a face, in any zone
-  bool overfull = false;      ///< there are more faces or tracks than the limits, so some are left out
+  std::vector<FaceId> open;  ///< ascending: the tracks that have not ended, in view or not
+  bool late = false;         ///< the stream is behind the clock, so stages do the least they can
+  bool exhaustive =
+      false;  ///< the whole frame was scanned, down to the smallest faces and in every likely direction
+  std::vector<Detection> suspects;  ///< of such a scan: all that might be a face, in any zone
+  bool overfull = false;            ///< there are more faces or tracks than the limits, so some are left out
   bool aligned = false;
   bool described = false;
   std::shared_ptr<Stats> stats;
+  RunId run = 0;
+  Orientation turn = Orientation::kIdentity;  ///< what the first stage found that its picture needs
+  std::shared_ptr<const std::vector<Marking>> markings;
 };
 
 }  // namespace facekit

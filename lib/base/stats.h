@@ -20,6 +20,9 @@ struct Stats {
     kPartialScans,
     kSkippedScans,
     kSkippedUpdates,
+    kFollows,
+    kPatchMatches,
+    kDirectionTrials,
     kChips,
     kSkippedChips,
     kDetectTime,
@@ -29,9 +32,9 @@ struct Stats {
     kCounters
   };
   static constexpr std::array<const char*, kCounters> kNames{
-      "frames",        "faces",         "tracks",          "late-frames",    "full-scans",
-      "partial-scans", "skipped-scans", "skipped-updates", "chips",          "skipped-chips",
-      "detect-time",   "align-time",    "features-time",   "attributes-time"};
+      "frames",        "faces",           "tracks",     "late-frames",   "full-scans",       "partial-scans",
+      "skipped-scans", "skipped-updates", "follows",    "patch-matches", "direction-trials", "chips",
+      "skipped-chips", "detect-time",     "align-time", "features-time", "attributes-time"};
 
   void add(Counter counter, std::uint64_t amount = 1) {
     totals[counter].fetch_add(amount, std::memory_order_relaxed);

@@ -20,6 +20,10 @@ std::string_view trimmed(std::string_view text) {
 
 std::string lowered(std::string_view text) {
   std::string result(text);
+  if (std::ranges::any_of(text, [](unsigned char c) { return c > 127; }) && is_utf8(result)) {
+    const Handle<gchar, g_free> folded(g_utf8_casefold(result.c_str(), -1));
+    return Handle<gchar, g_free>(g_utf8_normalize(folded.get(), -1, G_NORMALIZE_NFC)).get();
+  }
   for (char& c : result) {
     c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
   }

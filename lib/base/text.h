@@ -8,7 +8,8 @@
 namespace facekit {
 
 std::string_view trimmed(std::string_view text);
-/// Lowers ASCII letters alone, the same in every locale.
+/// For comparing names: equal for texts that differ only in letter case or in how their accents are
+/// encoded. The same in every locale.
 std::string lowered(std::string_view text);
 /// The trimmed, non-empty pieces between any of the separators.
 std::vector<std::string> split(std::string_view text, std::string_view separators);

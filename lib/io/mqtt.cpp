@@ -2,17 +2,15 @@
 
 #include <glib.h>
 #include <mosquitto.h>
+#include <mqtt_protocol.h>
+#include <poll.h>
 
-#include <condition_variable>
+#include <algorithm>
+#include <array>
 #include <csignal>
-#include <deque>
-#include <fstream>
-#include <mutex>
-#include <set>
 #include <thread>
-#include <utility>
 
-#include "base/error.h"
+#include "base/scoped.h"
 #include "base/text.h"
 
 namespace facekit {
@@ -20,224 +18,255 @@ namespace {
 
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
-using Client = std::unique_ptr<mosquitto, decltype(&mosquitto_destroy)>;
 
 constexpr std::size_t kMostInFlight = 20;
-constexpr std::size_t kMostQueuedBytes = std::size_t{64} << 20;
 constexpr int kKeepAliveSeconds = 10;
-constexpr auto kFarewell = 2s;
+constexpr int kPollMilliseconds = 20;
+constexpr auto kFirstPause = 250ms;
+constexpr auto kLongestPause = 2s;
+constexpr auto kBrief = 5s;            ///< a connection that the broker ends sooner was ended for a reason
+constexpr int kMostStrikes = 3;        ///< of such endings in a row, before the likeliest reason is acted on
+constexpr std::size_t kIdLength = 17;  ///< with six digits more, it is as long as every broker must allow
+constexpr auto kLoginRefusals =
+    std::to_array<int>({CONNACK_REFUSED_BAD_USERNAME_PASSWORD, CONNACK_REFUSED_NOT_AUTHORIZED,
+                        MQTT_RC_BAD_USERNAME_OR_PASSWORD, MQTT_RC_NOT_AUTHORIZED});
+constexpr std::string_view kOnline = "online";
+constexpr std::string_view kOffline = "offline";
 
-const char* or_null(const std::string& text) { return text.empty() ? nullptr : text.c_str(); }
-
-void check(int status, const std::string& what) {
-  if (status != MOSQ_ERR_SUCCESS) {
-    throw Error(what + ": " + mosquitto_strerror(status), Cause::kSettings);
-  }
-}
-
-/// libmosquitto sets SIGPIPE to be ignored, which is the application's to decide.
-Client new_client(void* owner) {
-  [[maybe_unused]] static const int kReady = mosquitto_lib_init();
-  struct sigaction before{};
-  sigaction(SIGPIPE, nullptr, &before);
-  Client client(mosquitto_new(nullptr, true, owner), mosquitto_destroy);
-  sigaction(SIGPIPE, &before, nullptr);
-  return client ? std::move(client) : throw std::bad_alloc();
-}
-
-void use_tls(mosquitto* client, const MqttSettings& settings) {
-  for (const auto& file : {settings.ca_file, settings.cert_file, settings.key_file}) {
-    if (!file.empty() && !std::ifstream(file)) {
-      throw Error::of_system("cannot read " + in_quotes(file), Cause::kRead);
-    }
-  }
-  const char* system_folder = settings.ca_file.empty() ? "/etc/ssl/certs" : nullptr;
-  check(mosquitto_tls_set(client, or_null(settings.ca_file), system_folder, or_null(settings.cert_file),
-                          or_null(settings.key_file), nullptr),
-        "cert-file and key-file go together");
-}
-
-}  // namespace
-
-class MqttPublisher::Session {
+/// One client's connections, one after another. Its last will says `offline`, and it says `online` again
+/// whenever it sees that from an earlier connection or from another sink.
+class Session {
  public:
-  Session(const MqttSettings& settings, std::shared_ptr<MqttCounts> counts)
-      : settings_(settings),
-        availability_(settings.topic + "/availability"),
-        counts_(std::move(counts)),
-        client_(new_client(this)) {
-    if (settings.topic.empty() || mosquitto_pub_topic_check(availability_.c_str()) != MOSQ_ERR_SUCCESS ||
-        mosquitto_validate_utf8(settings.topic.c_str(), static_cast<int>(settings.topic.size())) !=
-            MOSQ_ERR_SUCCESS) {
-      throw Error("the topic " + in_quotes(settings.topic) + " must be text with no + or #",
-                  Cause::kSettings);
-    }
-    read_uri();
-    check(mosquitto_will_set(client_.get(), availability_.c_str(), 7, "offline", 1, true),
-          "cannot set the last will");
-    mosquitto_connect_callback_set(client_.get(), [](mosquitto*, void* self, int answer) {
-      static_cast<Session*>(self)->answer_ = answer;
-    });
-    mosquitto_publish_callback_set(client_.get(), [](mosquitto*, void* self, int id) {
-      auto* session = static_cast<Session*>(self);
-      session->counts_->published += session->in_flight_.erase(id);
-    });
-  }
-
-  void publish(std::string message) {
-    const std::scoped_lock lock(mutex_);
-    queued_bytes_ += queue_.emplace_back(std::move(message)).size();
-    while (queue_.size() > settings_.queue_size || queued_bytes_ > kMostQueuedBytes) {
-      take_front();
-      ++counts_->dropped;
-    }
-  }
-
-  void hand_queue_to(Session& next) {
-    for (const std::scoped_lock lock(mutex_); !queue_.empty();) {
-      next.publish(take_front());
-    }
-  }
-
-  std::optional<std::string> take_trouble() {
-    const std::scoped_lock lock(mutex_);
-    return std::exchange(trouble_, std::nullopt);
-  }
-
-  /// A connection attempt cannot be interrupted, so the thread may outlive this call.
-  void stop() {
-    std::unique_lock lock(mutex_);
-    deadline_ = Clock::now() + kFarewell;
-    changed_.notify_all();
-    changed_.wait_until(lock, *deadline_ + 200ms, [&] { return finished_; });
-    counts_->dropped += std::exchange(queue_, {}).size();
-  }
+  /// With no outbox it keeps the availability alone.
+  Session(MqttSettings settings, bool own_id, std::string availability, std::shared_ptr<Outbox> outbox,
+          std::shared_future<void> stop)
+      : settings_(std::move(settings)),
+        own_id_(own_id),
+        availability_(std::move(availability)),
+        outbox_(std::move(outbox)),
+        stop_(std::move(stop)) {}
 
   void run() {
     sigset_t all;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, nullptr);
-    std::unique_lock lock(mutex_);
-    for (Clock::duration pause = 250ms; true; pause = std::min<Clock::duration>(2 * pause, 5s)) {
-      lock.unlock();
-      const std::string fault = converse();
-      lock.lock();
-      if (answer_ == 0 || fault != last_fault_) {
-        pause = 250ms;
-        trouble_ = "no connection to the broker at " + host_ + ":" + std::to_string(port_) + ": " +
-                   (last_fault_ = fault);
+    std::string last_fault;
+    Clock::duration pause{};
+    while (stop_.wait_for(pause) == std::future_status::timeout) {
+      const auto started = Clock::now();
+      const Error fault = converse();
+      if (stopping()) {
+        return;
       }
-      if (deadline_ ||
-          (changed_.wait_for(lock, pause, [&] { return deadline_.has_value(); }) && queue_.empty())) {
-        break;
+      if (version_ == MQTT_PROTOCOL_V5 && refuses_version()) {
+        version_ = MQTT_PROTOCOL_V311;
+        pause = {};
+        continue;
       }
+      const bool accepted = link_.answer == 0;
+      version_ = accepted ? version_ : MQTT_PROTOCOL_V5;
+      if (outbox_ && (accepted || fault.what() != last_fault)) {
+        outbox_->complain(fault);
+      }
+      last_fault = fault.what();
+      learn_from_ending(accepted && Clock::now() - started < kBrief);
+      pause = accepted ? kFirstPause : std::clamp<Clock::duration>(2 * pause, kFirstPause, kLongestPause);
     }
-    counts_->dropped += in_flight_.size();
-    client_.reset();
-    finished_ = true;
-    changed_.notify_all();
   }
 
  private:
-  void read_uri() {
-    const auto flags = G_URI_FLAGS_HAS_PASSWORD;
-    const std::unique_ptr<GUri, decltype(&g_uri_unref)> uri(
-        g_uri_parse(settings_.uri.c_str(), flags, nullptr), g_uri_unref);
-    const std::string scheme = uri ? g_uri_get_scheme(uri.get()) : "";
-    if ((scheme != "mqtt" && scheme != "mqtts") || g_uri_get_host(uri.get()) == nullptr ||
-        std::string_view(g_uri_get_path(uri.get())).size() > 1) {
-      throw Error(
-          "set uri to mqtt://[USER:PASSWORD@]HOST[:PORT], or mqtts:// for TLS, with @, / and % in a password "
-          "percent-encoded",
-          Cause::kSettings);
+  /// What is known of the present connection.
+  struct Link {
+    mosquitto* client = nullptr;
+    bool reached = false;
+    int answer = -1;  ///< the broker's; 0 accepts
+    bool subscribed = false;
+    std::deque<std::pair<int, Outbox::Message>> in_flight;
+    std::optional<std::size_t> unanswered;  ///< the size of the first record that was in flight at its end
+  };
+
+  static Session& of(void* self) { return *static_cast<Session*>(self); }
+  bool stopping() const { return stop_.wait_for(0s) == std::future_status::ready; }
+  /// Some old brokers only hang up.
+  bool refuses_version() const {
+    return link_.reached && (link_.answer < 0 || link_.answer == MQTT_RC_UNSUPPORTED_PROTOCOL_VERSION);
+  }
+
+  /// A broker that hangs up does not say why: a record may be too large for it, subscribing may be
+  /// forbidden, or another process may have the same default id.
+  void learn_from_ending(bool brief) {
+    strikes_ = brief ? strikes_ + 1 : 0;
+    if (strikes_ < kMostStrikes) {
+      return;
     }
-    host_ = g_uri_get_host(uri.get());
-    const int usual_port = scheme == "mqtts" ? 8883 : 1883;
-    port_ = g_uri_get_port(uri.get()) > 0 ? g_uri_get_port(uri.get()) : usual_port;
-    check(mosquitto_username_pw_set(client_.get(), g_uri_get_user(uri.get()), g_uri_get_password(uri.get())),
-          "cannot use the user name");
-    if (scheme == "mqtts") {
-      use_tls(client_.get(), settings_);
-    } else if (!(settings_.ca_file + settings_.cert_file + settings_.key_file).empty()) {
-      throw Error("certificates need an mqtts:// uri", Cause::kSettings);
+    strikes_ = 0;
+    if (link_.unanswered && *link_.unanswered > largest_accepted_) {
+      too_large_ = *link_.unanswered;
+    } else if (!link_.subscribed && listens_) {
+      listens_ = false;
+    } else if (own_id_) {
+      settings_.client_id =
+          settings_.client_id.substr(0, kIdLength) + std::to_string(g_random_int_range(0, 1000000));
     }
   }
 
-  std::string take_front() {
-    std::string message = std::move(queue_.front());
-    queue_.pop_front();
-    queued_bytes_ -= message.size();
-    return message;
+  void announce() const {
+    mosquitto_publish(link_.client, nullptr, availability_.c_str(), kOnline.size(), kOnline.data(), 1, true);
   }
 
-  /// Hands messages to the library, which sends them again after a reconnection. Says whether to go on.
-  bool feed() {
-    std::unique_lock lock(mutex_);
-    while (answer_ == 0 && !queue_.empty() && in_flight_.size() < kMostInFlight) {
-      const std::string message = take_front();
-      lock.unlock();
+  void acknowledged(int id, int reason) {
+    const auto found = std::ranges::find(link_.in_flight, id, &std::pair<int, Outbox::Message>::first);
+    if (found == link_.in_flight.end()) {
+      return;
+    }
+    largest_accepted_ = std::max(largest_accepted_, found->second.text.size());
+    link_.in_flight.erase(found);
+    if (reason < MQTT_RC_UNSPECIFIED) {
+      return outbox_->delivered();
+    }
+    outbox_->refused(Error("the broker refuses records on the topic " + in_quotes(settings_.topic) + ": " +
+                               mosquitto_reason_string(reason),
+                           reason == MQTT_RC_NOT_AUTHORIZED ? Cause::kNotAuthorised : Cause::kWrite));
+  }
+
+  void prepare(mosquitto* client) {
+    mosquitto_int_option(client, MOSQ_OPT_PROTOCOL_VERSION, version_);
+    mosquitto_int_option(client, MOSQ_OPT_TCP_NODELAY, 1);
+    mosquitto_will_set(client, availability_.c_str(), kOffline.size(), kOffline.data(), 1, true);
+    mosquitto_connect_callback_set(client, [](mosquitto* own, void* self, int answer) {
+      of(self).link_.answer = answer;
+      if (answer == 0) {
+        of(self).announce();
+      }
+      if (answer == 0 && of(self).listens_) {
+        mosquitto_subscribe(own, nullptr, of(self).availability_.c_str(), 0);
+      }
+    });
+    mosquitto_subscribe_callback_set(
+        client, [](mosquitto*, void* self, int, int, const int*) { of(self).link_.subscribed = true; });
+    mosquitto_message_callback_set(client, [](mosquitto*, void* self, const mosquitto_message* message) {
+      if (std::string_view(static_cast<const char*>(message->payload), message->payloadlen) == kOffline) {
+        of(self).announce();
+      }
+    });
+    mosquitto_publish_v5_callback_set(
+        client, [](mosquitto*, void* self, int id, int reason, const mosquitto_property*) {
+          of(self).acknowledged(id, reason);
+        });
+  }
+
+  /// After a brief connection, records go one at a time, so that the next ending shows which one it was.
+  void feed() {
+    while (link_.in_flight.size() < (strikes_ > 0 ? 1 : kMostInFlight)) {
+      auto message = outbox_->take();
+      if (!message) {
+        return;
+      }
+      const std::string& text = message->text;
       int id = 0;
-      mosquitto_publish(client_.get(), &id, settings_.topic.c_str(), static_cast<int>(message.size()),
-                        message.data(), 1, false);
-      in_flight_.insert(id);
-      lock.lock();
+      if (text.size() >= too_large_ ||
+          mosquitto_publish(link_.client, &id, settings_.topic.c_str(), static_cast<int>(text.size()),
+                            text.data(), 1, false) == MOSQ_ERR_OVERSIZE_PACKET) {
+        const std::size_t head = std::min(text.find(",\"pts\""), std::size_t{200});
+        outbox_->refused(
+            Error("a record of " + std::to_string(text.size()) +
+                      " bytes is too large for the broker, and is dropped: " + text.substr(0, head) + "...",
+                  Cause::kWrite));
+      } else {
+        link_.in_flight.emplace_back(id, std::move(*message));
+      }
     }
-    return !deadline_ ||
-           (Clock::now() < *deadline_ && (answer_ != 0 || !queue_.empty() || !in_flight_.empty()));
+  }
+
+  /// libmosquitto's own loop uses select, which cannot wait on a descriptor above 1023.
+  int exchange() const {
+    mosquitto* client = link_.client;
+    pollfd socket{mosquitto_socket(client),
+                  static_cast<short>(mosquitto_want_write(client) ? POLLIN | POLLOUT : POLLIN)};
+    poll(&socket, 1, kPollMilliseconds);
+    int status = mosquitto_loop_read(client, 1);
+    status = status == MOSQ_ERR_SUCCESS ? mosquitto_loop_write(client, 1) : status;
+    return status == MOSQ_ERR_SUCCESS ? mosquitto_loop_misc(client) : status;
   }
 
   /// One connection, from its start to its end. Returns why it ended. It is closed with no farewell,
   /// so the broker publishes the last will.
-  std::string converse() {
-    answer_ = -1;
-    int status = mosquitto_connect(client_.get(), host_.c_str(), port_, kKeepAliveSeconds);
-    for (bool announced = false; status == MOSQ_ERR_SUCCESS && feed();) {
-      status = mosquitto_loop(client_.get(), 20, 1);
-      if (answer_ == 0 && !std::exchange(announced, true)) {
-        mosquitto_publish(client_.get(), nullptr, availability_.c_str(), 6, "online", 1, true);
+  Error converse() try {
+    link_ = {};
+    const MqttClient client(settings_, this);
+    link_.client = client.handle.get();
+    prepare(link_.client);
+    int status = mosquitto_connect(link_.client, client.host.c_str(), client.port, kKeepAliveSeconds);
+    link_.reached = status == MOSQ_ERR_SUCCESS;
+    while (status == MOSQ_ERR_SUCCESS && !stopping()) {
+      if (link_.answer == 0 && outbox_) {
+        feed();
       }
+      status = exchange();
     }
-    return answer_ > 0 ? mosquitto_connack_string(answer_) : mosquitto_strerror(status);
+    std::string cause = mosquitto_strerror(status);
+    if (link_.answer > 0) {
+      cause = link_.answer < MQTT_RC_UNSPECIFIED ? mosquitto_connack_string(link_.answer)
+                                                 : mosquitto_reason_string(link_.answer);
+    }
+    const bool login = std::ranges::count(kLoginRefusals, link_.answer) > 0;
+    for (; !link_.in_flight.empty(); link_.in_flight.pop_back()) {
+      link_.unanswered = link_.in_flight.back().second.text.size();
+      outbox_->put_back(std::move(link_.in_flight.back().second));
+    }
+    return Error("no connection to the broker at " + client.host + ":" + std::to_string(client.port) + ": " +
+                     (login ? "the login is not authorised" : cause),
+                 login ? Cause::kNotAuthorised : Cause::kWrite);
+  } catch (const Error& error) {
+    return error;
   }
 
   MqttSettings settings_;
+  bool own_id_;  ///< the client id is not the user's
   std::string availability_;
-  std::string host_;
-  int port_ = 0;
-  std::shared_ptr<MqttCounts> counts_;
-
-  // The thread's own.
-  Client client_;
-  int answer_ = -1;  ///< the broker's to the connection; 0 accepts it
-  std::set<int> in_flight_;
-  std::string last_fault_;
-
-  std::mutex mutex_;  ///< guards the rest
-  std::condition_variable changed_;
-  std::deque<std::string> queue_;
-  std::size_t queued_bytes_ = 0;
-  std::optional<std::string> trouble_;
-  std::optional<Clock::time_point> deadline_;
-  bool finished_ = false;
+  std::shared_ptr<Outbox> outbox_;
+  std::shared_future<void> stop_;
+  Link link_;
+  int version_ = MQTT_PROTOCOL_V5;
+  int strikes_ = 0;
+  bool listens_ = true;
+  std::size_t largest_accepted_ = 0;
+  std::size_t too_large_ = SIZE_MAX;
 };
 
-MqttPublisher::MqttPublisher(const MqttSettings& settings, std::shared_ptr<MqttCounts> counts)
-    : counts_(std::move(counts)) {
-  connect(settings);
-}
+}  // namespace
 
-void MqttPublisher::connect(const MqttSettings& settings) {
-  if (const auto earlier = std::exchange(session_, std::make_shared<Session>(settings, counts_))) {
-    earlier->hand_queue_to(*session_);
-    earlier->stop();
+MqttPublisher::MqttPublisher(const MqttSettings& settings, const std::string& source,
+                             const std::string& owner, const std::shared_ptr<Outbox>& outbox) {
+  const std::shared_future stop = stop_.get_future();
+  const auto start = [&](const std::string& availability, const char* id_suffix,
+                         const std::shared_ptr<Outbox>& records) {
+    MqttSettings own = settings;
+    own.client_id += id_suffix;
+    if (settings.client_id.empty()) {
+      const std::string who = joined({g_get_host_name(), owner, source, availability}, "\n");
+      const Handle<gchar, g_free> digest(g_compute_checksum_for_string(G_CHECKSUM_SHA256, who.c_str(), -1));
+      own.client_id = (std::string("facekit") + digest.get()).substr(0, kIdLength);
+    }
+    std::packaged_task<void()> task([session = Session(own, settings.client_id.empty(), availability, records,
+                                                       stop)]() mutable { session.run(); });
+    finished_.push_back(task.get_future());
+    std::thread(std::move(task)).detach();
+  };
+  start(settings.topic + "/availability", "", outbox);
+  if (!source.empty()) {  // a connection has one last will, so this takes another
+    const Handle<gchar, g_free> level(g_uri_escape_string(valid_utf8(source).c_str(), " :", FALSE));
+    start(settings.topic + "/availability/" + level.get(), "-source", nullptr);
   }
-  std::thread([session = session_] { session->run(); }).detach();
 }
 
-MqttPublisher::~MqttPublisher() { session_->stop(); }
-
-void MqttPublisher::publish(std::string message) { session_->publish(std::move(message)); }
-
-std::optional<std::string> MqttPublisher::take_trouble() { return session_->take_trouble(); }
+// An attempt to connect cannot be interrupted, so a thread may outlive this. It then takes no record.
+MqttPublisher::~MqttPublisher() {
+  stop_.set_value();
+  const auto deadline = Clock::now() + 300ms;
+  for (const auto& finished : finished_) {
+    finished.wait_until(deadline);
+  }
+}
 
 }  // namespace facekit

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/image/resample.h"
+#include "base/log.h"
 #include "base/text.h"
 
 namespace facekit {
@@ -19,6 +20,14 @@ namespace fs = std::filesystem;
 constexpr float kSurroundings = 1.8F;  ///< the picture's side, in face heights
 constexpr float kLargestSide = 384;
 constexpr int kJpegQuality = 90;
+
+void make_folder_of(const fs::path& file) {
+  std::error_code fault;
+  if (create_directories(absolute(file).parent_path(), fault); fault) {
+    throw Error::of_system("cannot make the folder " + in_quotes(file.parent_path().string()), Cause::kWrite,
+                           fault.value());
+  }
+}
 
 void write_jpeg(const Image& image, const fs::path& path) {
   const std::unique_ptr<void, decltype(&tjDestroy)> encoder(tjInitCompress(), tjDestroy);
@@ -31,6 +40,7 @@ void write_jpeg(const Image& image, const fs::path& path) {
                               kJpegQuality, TJFLAG_NOREALLOC) != 0) {
     throw Error(std::string("cannot encode a snapshot: ") + tjGetErrorStr2(encoder.get()));
   }
+  make_folder_of(path);
   replace_file(path, std::string_view(bytes).substr(0, size), {.synced = false});
 }
 
@@ -59,7 +69,7 @@ void Snapshots::set_location(const std::string& location) {
   digits_ = folder_ ? 0
                     : static_cast<std::size_t>(
                           parse_number(location.substr(percent + 1, letter - percent - 1)).value_or(0));
-  create_directories(fs::absolute(before_id_ + "0").parent_path());
+  make_folder_of(before_id_ + "0");
 }
 
 /// Ids start again in every run, so a name that is taken gets a number.
@@ -69,7 +79,7 @@ fs::path Snapshots::claim_path(FaceId id, UtcTime time) const {
   name = before_id_ + (folder_ ? joined(split(iso_time(time), "-:"), "") + "-" : "") + name;
   for (int copy = 1; true; ++copy) {
     const fs::path path = joined({name, copy > 1 ? std::to_string(-copy) : "", after_id_}, "");
-    create_directories(absolute(path).parent_path());
+    make_folder_of(path);
     if (const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666); file >= 0) {
       close(file);
       return path;
@@ -80,19 +90,34 @@ fs::path Snapshots::claim_path(FaceId id, UtcTime time) const {
   }
 }
 
+void Snapshots::write(FaceId id, Best& best) {
+  const fs::path named = best.path;
+  try {
+    best.path = named.empty() ? claim_path(id, best.first_seen) : named;
+    write_jpeg(best.picture, best.path);
+    best.written = true;
+    FACEKIT_LOG("wrote '%s', a view of quality %.2f", best.path.c_str(), best.merit);
+  } catch (const Error& error) {
+    fault_ = error;
+    if (std::error_code absent; named.empty()) {
+      fs::remove(std::exchange(best.path, {}), absent);
+    }
+  }
+}
+
 void Snapshots::observe(const ImageView& image, FrameFaces& frame, UtcTime time) {
-  end_all_but(frame.open);
+  end_all_but(std::exchange(run_, frame.run) == frame.run ? frame.open : std::vector<FaceId>());
   for (Face& face : frame.faces) {
     if (!std::ranges::binary_search(frame.open, face.id)) {
       continue;
     }
-    Best& best = best_[face.id];
+    Best& best = best_.try_emplace(face.id, Best{.first_seen = time}).first->second;
     if (face.merit() > best.merit) {
       cut(image, face.box, best.picture);
       best.merit = face.merit();
-      best.written = best.path.empty();
-      if (best.written) {
-        write_jpeg(best.picture, best.path = claim_path(face.id, time));
+      best.written = false;
+      if (best.path.empty()) {
+        write(face.id, best);
       }
     }
     face.snapshot = best.path;
@@ -100,13 +125,14 @@ void Snapshots::observe(const ImageView& image, FrameFaces& frame, UtcTime time)
 }
 
 void Snapshots::end_all_but(const std::vector<FaceId>& open) {
-  for (auto entry = best_.begin(); entry != best_.end();) {
-    if (std::ranges::binary_search(open, entry->first)) {
-      ++entry;
-    } else if (const auto ended = best_.extract(entry++); !ended.mapped().written) {
-      write_jpeg(ended.mapped().picture, ended.mapped().path);
+  const auto ended = [&](const auto& entry) { return !std::ranges::binary_search(open, entry.first); };
+  for (auto& entry : best_) {
+    if (Best& best = entry.second;
+        ended(entry) && !best.path.empty() && !(best.written && access(best.path.c_str(), F_OK) == 0)) {
+      write(entry.first, best);
     }
   }
+  std::erase_if(best_, ended);
 }
 
 }  // namespace facekit

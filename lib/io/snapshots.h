@@ -2,7 +2,9 @@
 
 #include <filesystem>
 #include <map>
+#include <utility>
 
+#include "base/error.h"
 #include "base/image/image.h"
 #include "records/record.h"
 
@@ -14,9 +16,12 @@ class Snapshots {
  public:
   /// A folder, or a name with one `%d`, `%u` or `%05d` for the id. Missing folders are made.
   void set_location(const std::string& location);
-  /// Sets each tracked face's `snapshot`.
+  /// Sets each tracked face's `snapshot`, once its file exists.
   void observe(const ImageView& image, FrameFaces& frame, UtcTime time);
   void end_all_but(const std::vector<FaceId>& open);
+  /// Why a file could not be written, if one could not since the last call. It is tried again at a better
+  /// view.
+  std::optional<Error> take_fault() { return std::exchange(fault_, std::nullopt); }
 
  private:
   struct Best {
@@ -24,15 +29,19 @@ class Snapshots {
     Image picture;
     float merit = -1;
     bool written = false;
+    UtcTime first_seen;
   };
 
   std::filesystem::path claim_path(FaceId id, UtcTime time) const;
+  void write(FaceId id, Best& best);
 
   std::string before_id_;
   std::string after_id_;
   std::size_t digits_ = 0;
   bool folder_ = true;
   std::map<FaceId, Best> best_;
+  std::optional<Error> fault_;
+  RunId run_ = 0;
 };
 
 }  // namespace facekit

@@ -17,7 +17,7 @@ std::shared_ptr<std::FILE> opened(std::FILE* file) {
 
 }  // namespace
 
-Archive::Archive() : file_(opened(std::tmpfile())) {}
+Archive::Archive() : file_(opened(std::tmpfile())), stream_times_(true) {}
 
 Archive::Archive(const std::filesystem::path& path) {
   truncated_ = !for_each_record(
@@ -57,14 +57,17 @@ void Archive::index(std::string_view line, std::uint64_t offset, std::optional<T
   }
 }
 
-std::optional<FrameRecord> Archive::find(Time time, Time tolerance) const {
+std::optional<FrameRecord> Archive::find(Time time, Time tolerance, std::size_t repeat) const {
   const auto near = std::span(std::ranges::lower_bound(frames_, time - tolerance, {}, &Entry::time),
                               std::ranges::upper_bound(frames_, time + tolerance, {}, &Entry::time));
   if (near.empty()) {
     return std::nullopt;
   }
-  const Entry entry = std::ranges::min(
-      near, {}, [&](const Entry& candidate) { return std::chrono::abs(candidate.time - time); });
+  const Time nearest = std::ranges::min(near, {}, [&](const Entry& candidate) {
+                         return std::chrono::abs(candidate.time - time);
+                       }).time;
+  const auto equal = std::ranges::equal_range(near, nearest, {}, &Entry::time);
+  const Entry entry = equal[static_cast<std::ptrdiff_t>(std::min(repeat, equal.size() - 1))];
   char* text = nullptr;
   std::size_t capacity = 0;
   const auto length = fseeko(file_.get(), static_cast<off_t>(entry.offset), SEEK_SET) == 0

@@ -19,10 +19,13 @@ class Archive {
 
   /// The lines that belong to the frame at `time`, whatever times they state.
   void add(std::string_view lines, Time time);
-  /// The nearest within `tolerance`, with the tracks that were open then.
-  std::optional<FrameRecord> find(Time time, Time tolerance) const;
+  /// The nearest within `tolerance`, with the tracks that were open then. Where frames share a
+  /// time, `repeat` counts those before this one.
+  std::optional<FrameRecord> find(Time time, Time tolerance, std::size_t repeat = 0) const;
 
   bool empty() const { return frames_.empty(); }
+  /// Whether its times were given by `add`, and are not the records' own.
+  bool has_stream_times() const { return stream_times_; }
   bool truncated() const { return truncated_; }
 
  private:
@@ -38,6 +41,7 @@ class Archive {
   std::vector<Entry> frames_;
   std::vector<std::vector<FaceId>> open_sets_{{}};
   bool truncated_ = false;
+  bool stream_times_ = false;
 };
 
 }  // namespace facekit

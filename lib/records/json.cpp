@@ -32,6 +32,9 @@ void write_head(JsonWriter& json, const char* type, const std::string& source, c
   if (!source.empty()) {
     json.key("source").text(source);
   }
+  if (stamp.run != 0) {
+    json.key("run").text(run_name(stamp.run));
+  }
   write_stamp(json, stamp);
 }
 
@@ -91,6 +94,23 @@ void write_attributes(JsonWriter& json, const std::vector<Attribute>& attributes
   json.close('}');
 }
 
+template <class AnyCrossing>
+void write_crossings(JsonWriter& json, const std::vector<AnyCrossing>& crossings) {
+  if (crossings.empty()) {
+    return;
+  }
+  json.key("crossings").open('[');
+  for (const AnyCrossing& crossing : crossings) {
+    json.open('{').key("name").text(crossing.name).key("direction").text(crossing.inward ? "in" : "out");
+    json.key("dwell").integer(crossing.dwell.count());
+    if constexpr (std::is_same_v<AnyCrossing, TimedCrossing>) {
+      write_moment(json, crossing.stamp);
+    }
+    json.close('}');
+  }
+  json.close(']');
+}
+
 void write_summary(JsonWriter& json, const Visit& visit) {
   json.key("duration").integer(visit.duration.count());
   json.key("frames").integer(static_cast<std::int64_t>(visit.frames));
@@ -102,6 +122,10 @@ void write_summary(JsonWriter& json, const Visit& visit) {
   if (!visit.snapshot.empty()) {
     json.key("snapshot").text(visit.snapshot);
   }
+  if (visit.usable == false) {
+    json.key("usable").flag(false);
+  }
+  write_crossings(json, visit.crossings);
 }
 
 }  // namespace
@@ -120,6 +144,7 @@ void append_json(const FrameRecord& record, const std::string& source, std::stri
       json.key("dwell").integer(face.dwell->count());
     }
     write_zones(json, face.zones, true);
+    write_crossings(json, face.crossings);
     write_attributes(json, face.attributes);
     json.close('}');
   }

@@ -1,5 +1,6 @@
 #include "records/json_reader.h"
 
+#include <charconv>
 #include <ctime>
 #include <nlohmann/json.hpp>
 
@@ -14,6 +15,17 @@ using Json = nlohmann::json;
 
 constexpr std::uint64_t kLatest = ~0ULL >> 2;  ///< 146 years, so that two times can be added
 
+UtcTime parse_utc(const std::string& text) {
+  std::tm parts{};
+  const char* rest = strptime(text.c_str(), "%Y-%m-%dT%H:%M:%S", &parts);
+  if (rest == nullptr || parts.tm_year < 70 || parts.tm_year > 300) {
+    throw Error(in_quotes(text) + " is not a time");
+  }
+  const float fraction = parse_number(std::string_view(rest).substr(0, 4)).value_or(0);
+  return UtcTime(std::chrono::seconds(timegm(&parts)) +
+                 std::chrono::milliseconds(std::lround(1000 * std::clamp(fraction, 0.F, 1.F))));
+}
+
 /// Stops the parser as soon as it has the fields.
 class HeadReader final : public nlohmann::json_sax<Json> {
  public:
@@ -21,21 +33,31 @@ class HeadReader final : public nlohmann::json_sax<Json> {
 
   bool key(string_t& name) override {
     key_ = depth_ == 1 ? name : "";
-    return true;
+    return wants_more();
   }
   bool string(string_t& value) override {
     if (key_ == "schema" && value != "facekit/1") {
       throw Error("its schema is " + in_quotes(value) + ", and this release reads facekit/1");
     }
-    head.type = key_ == "type" ? value : head.type;
-    return wants_more();
+    if (key_ == "type") {
+      head.type = value;
+    } else if (key_ == "source") {
+      head.source = value;
+    } else if (key_ == "run") {
+      head.run = value;
+    } else if (key_ == "utc") {
+      head.utc = parse_utc(value);
+    } else if (key_ == "clock") {
+      head.camera_clock = value == "camera";
+    }
+    return true;
   }
   bool number_unsigned(number_unsigned_t value) override {
     if (key_ == "running_time" || (key_ == "pts" && !running_)) {
       head.time = Time(std::min(value, kLatest));
       running_ = key_ != "pts";
     }
-    return wants_more();
+    return true;
   }
   bool start_object(std::size_t) override { return ++depth_ < 32; }
   bool start_array(std::size_t) override { return ++depth_ < 32; }
@@ -51,7 +73,8 @@ class HeadReader final : public nlohmann::json_sax<Json> {
   }
 
  private:
-  bool wants_more() const { return head.type.empty() || !running_; }
+  /// Our own lines have these fields before the width; a tool that sorts keys moves the width last.
+  bool wants_more() const { return head.type.empty() || !running_ || key_ != "width"; }
 
   int depth_ = 0;
   std::string key_;
@@ -81,17 +104,6 @@ std::optional<Time> optional_time(const Json& object, const char* key) {
 
 float coordinate(const Json& value) { return static_cast<float>(std::clamp(value.get<double>(), -1e6, 1e6)); }
 
-UtcTime parse_utc(const std::string& text) {
-  std::tm parts{};
-  const char* rest = strptime(text.c_str(), "%Y-%m-%dT%H:%M:%S", &parts);
-  if (rest == nullptr || parts.tm_year < 70 || parts.tm_year > 300) {
-    throw Error(in_quotes(text) + " is not a time");
-  }
-  const float fraction = parse_number(std::string_view(rest).substr(0, 4)).value_or(0);
-  return UtcTime(std::chrono::seconds(timegm(&parts)) +
-                 std::chrono::milliseconds(std::lround(1000 * std::clamp(fraction, 0.F, 1.F))));
-}
-
 Stamp read_stamp(const Json& object) {
   Stamp stamp{object.contains("frame") ? whole<std::uint64_t>(object["frame"]) : 0,
               optional_time(object, "pts"), optional_time(object, "running_time")};
@@ -102,16 +114,26 @@ Stamp read_stamp(const Json& object) {
   const auto side = [&](const char* key) {
     return std::max(1, object.contains(key) ? whole<int>(object[key], kMaxSide) : 1);
   };
+  const std::string run = object.value("run", "");
+  std::from_chars(run.data(), run.data() + run.size(), stamp.run, 16);
   stamp.size = {side("width"), side("height")};
   return stamp;
+}
+
+/// Empty if the object has no such list.
+const Json::array_t& list_in(const Json& object, const char* key) {
+  static const Json::array_t kNone;
+  return object.contains(key) ? object[key].get_ref<const Json::array_t&>() : kNone;
 }
 
 /// The fields that a face and a track's end share.
 Face read_description(const Json& object) {
   Face face{.id = whole<FaceId>(object.at("id")), .dwell = optional_time(object, "dwell")};
-  for (const Json& zone : object.contains("zones")
-                              ? std::span(object["zones"].get_ref<const Json::array_t&>())
-                              : std::span<const Json>()) {
+  for (const Json& crossing : list_in(object, "crossings")) {
+    face.crossings.push_back({crossing.at("name"), crossing.at("direction") == "in",
+                              optional_time(crossing, "dwell").value_or(Time{})});
+  }
+  for (const Json& zone : list_in(object, "zones")) {
     face.zones.push_back({zone.at("name"), Time(whole<Time::rep>(zone.at("dwell"), kLatest)), true});
   }
   if (object.contains("attributes")) {
@@ -172,11 +194,17 @@ std::pair<TrackRecord, std::string> read_track(std::string_view line) {
   return parsed(line, [](const Json& object) {
     Face face = read_description(object);
     const Stamp stamp = read_stamp(object);
-    const Visit visit{.id = face.id,
-                      .first = object.contains("first") ? read_stamp(object["first"]) : stamp,
-                      .duration = optional_time(object, "duration").value_or(Time{}),
-                      .zones = std::move(face.zones),
-                      .attributes = std::move(face.attributes)};
+    Visit visit{.id = face.id,
+                .first = object.contains("first") ? read_stamp(object["first"]) : stamp,
+                .duration = optional_time(object, "duration").value_or(Time{}),
+                .zones = std::move(face.zones),
+                .attributes = std::move(face.attributes)};
+    for (const Json& crossing : list_in(object, "crossings")) {
+      visit.crossings.push_back({face.crossings[visit.crossings.size()], read_stamp(crossing)});
+    }
+    if (object.contains("usable")) {
+      visit.usable = object["usable"].get<bool>();
+    }
     return std::pair(TrackRecord{object.at("type") == "track_start" ? TrackRecord::kStart : TrackRecord::kEnd,
                                  stamp, visit},
                      object.value("source", ""));

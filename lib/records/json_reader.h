@@ -9,6 +9,10 @@ namespace facekit {
 struct RecordHead {
   std::string type;
   std::optional<Time> time;  ///< its running time, or else its timestamp
+  std::string source;
+  std::string run;
+  std::optional<UtcTime> utc;
+  bool camera_clock = false;
 };
 
 RecordHead read_head(std::string_view line);

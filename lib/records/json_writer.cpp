@@ -52,6 +52,12 @@ JsonWriter& JsonWriter::text(const std::string& value) {
   return *this;
 }
 
+JsonWriter& JsonWriter::flag(bool value) {
+  separate();
+  out_ += value ? "true" : "false";
+  return *this;
+}
+
 JsonWriter& JsonWriter::integer(std::int64_t value) {
   separate();
   std::array<char, 24> digits;

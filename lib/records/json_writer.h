@@ -19,6 +19,7 @@ class JsonWriter {
   JsonWriter& close(char bracket);
   /// Bytes that are not UTF-8 become U+FFFD.
   JsonWriter& text(const std::string& value);
+  JsonWriter& flag(bool value);
   JsonWriter& integer(std::int64_t value);
   /// `decimals` is at most 6.
   JsonWriter& number(double value, int decimals);

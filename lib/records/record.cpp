@@ -1,7 +1,9 @@
 #include "records/record.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cstdio>
+#include <random>
 
 #include "base/text.h"
 
@@ -55,6 +57,16 @@ std::string without_credentials_in(std::string message) {
     message.replace(start, length, without_credentials(message.substr(start, length)));
   }
   return message;
+}
+
+RunId new_run() {
+  std::random_device random;
+  return std::uniform_int_distribution<RunId>(RunId{1} << 60)(random);
+}
+
+std::string run_name(RunId run) {
+  std::array<char, 16> digits{};
+  return {digits.data(), std::to_chars(digits.begin(), digits.end(), run, 16).ptr};
 }
 
 std::string iso_time(UtcTime time) {

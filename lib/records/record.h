@@ -17,6 +17,7 @@ struct Stamp {
   std::optional<UtcTime> utc;
   bool camera_clock = false;
   Size size;
+  RunId run = 0;
 };
 
 /// Positions are pixels of the frame that the stamp describes.
@@ -24,6 +25,10 @@ struct FrameRecord {
   Stamp stamp;
   std::vector<Face> faces;
   std::vector<FaceId> open;
+};
+
+struct TimedCrossing : Crossing {
+  Stamp stamp;  ///< its times alone
 };
 
 /// A track, summed up so far.
@@ -38,6 +43,8 @@ struct Visit {
   Stamp best;
   Face best_face;  ///< without chips and vectors
   std::string snapshot;
+  std::vector<TimedCrossing> crossings;  ///< in order
+  std::optional<bool> usable;            ///< whether any view was fit to classify
 };
 
 struct TrackRecord {
@@ -57,6 +64,10 @@ std::string without_credentials(std::string source);
 
 /// The same for each URI in a message, where a space ends it.
 std::string without_credentials_in(std::string message);
+
+RunId new_run();
+/// Sixteen hexadecimal digits.
+std::string run_name(RunId run);
 
 /// As in 2027-01-01T10:00:00.480Z.
 std::string iso_time(UtcTime time);

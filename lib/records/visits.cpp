@@ -11,6 +11,27 @@ void put(std::vector<Named>& items, const Named& item) {
   (found == items.end() ? items.emplace_back() : *found) = item;
 }
 
+/// The times that lie `earlier` before a frame's.
+Stamp before(const Stamp& stamp, Time earlier) {
+  const auto back = [&](auto time) { return time ? decltype(time)(*time - earlier) : std::nullopt; };
+  const auto unless_negative = [](std::optional<Time> time) { return time >= Time{} ? time : std::nullopt; };
+  return {{},
+          unless_negative(back(stamp.pts)),
+          unless_negative(back(stamp.running_time)),
+          back(stamp.utc),
+          stamp.camera_clock};
+}
+
+/// A face repeats its crossings for some seconds.
+void add_crossings(Visit& visit, const Face& face, const Stamp& stamp) {
+  for (const Crossing& crossing : face.crossings) {
+    const auto same_moment = std::ranges::equal_range(visit.crossings, crossing.dwell, {}, &Crossing::dwell);
+    if (std::ranges::count(same_moment, crossing.name, &Crossing::name) == 0) {
+      visit.crossings.insert(same_moment.end(), {crossing, before(stamp, visit.duration - crossing.dwell)});
+    }
+  }
+}
+
 }  // namespace
 
 void VisitLog::add(Open& open, const Face& face, const Stamp& stamp) {
@@ -24,6 +45,8 @@ void VisitLog::add(Open& open, const Face& face, const Stamp& stamp) {
   for (const ZoneStay& stay : face.zones) {
     put(visit.zones, stay);
   }
+  add_crossings(visit, face, stamp);
+  visit.usable = std::max(visit.usable, face.usable);
   visit.snapshot = face.snapshot;
   for (const Attribute& attribute : face.attributes) {
     put(visit.attributes, attribute);
@@ -58,8 +81,10 @@ std::vector<TrackRecord> VisitLog::end_all_but(const std::vector<FaceId>& ids) {
 }
 
 std::vector<TrackRecord> VisitLog::observe(const FrameRecord& frame) {
+  // Ids mean nothing outside their run, as behind a selector of two detectors.
+  auto records = frame.stamp.run != stamp_.run ? close() : std::vector<TrackRecord>();
   stamp_ = frame.stamp;
-  auto records = end_all_but(frame.open);
+  std::ranges::move(end_all_but(frame.open), std::back_inserter(records));
   for (const Face& face : frame.faces) {
     if (std::ranges::binary_search(frame.open, face.id)) {
       const auto [entry, started] = open_.try_emplace(face.id, Open{{face.id, stamp_}});

@@ -7,9 +7,14 @@
 
 namespace facekit {
 
-/// Users' text as XML can hold it: valid UTF-8, with no control characters.
+/// Users' text as XML can hold it: valid UTF-8, with no control characters or non-characters.
 inline std::string xml_text(std::string text) {
   std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
+  for (const char* forbidden : {"\uFFFE", "\uFFFF"}) {
+    for (auto at = text.find(forbidden); at != std::string::npos; at = text.find(forbidden, at)) {
+      text.replace(at, 3, "\uFFFD");
+    }
+  }
   return valid_utf8(text);
 }
 

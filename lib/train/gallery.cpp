@@ -151,7 +151,7 @@ NodeBuilder Gallery::builder() const {
                                                 {"strangers", Floats(figures.begin(), figures.end())}});
   // The faces are moved, never copied: they may take a gigabyte.
   classifier.set("people", NodeBuilder::list(std::move(people)));
-  std::vector heads{Labelling{"identity", false, labels}.builder()};
+  std::vector heads{Labelling{kIdentity, false, labels}.builder()};
   heads[0].set("classifier", std::move(classifier));
   NodeBuilder model = NodeBuilder::object(
       {{"kind", AttributeModel::kKind}, {"descriptors", NodeBuilder::list<Node>({settings_})}});

@@ -1,22 +1,30 @@
 """Accuracy on the dev sets and the clips."""
 
+import json
+
 from measure import BUILD, FACEKIT, WORK, data, output, records, score, table
 
 
-def scored(task, labels, *options, folder="dev"):
+def scored(task, labels, *options, folder="dev", iou=0.5):
     path = WORK / "records.jsonl"
     path.write_text(output(FACEKIT, "images", (data() / labels).parent / folder, *options))
-    return score(task, data() / labels, path)
+    return score(task, data() / labels, path, "--iou", iou)
 
 
-def wider():
+def detection():
+    """`masked` and `negatives` are laid out by ../shared/tools/gather."""
+
     def rows():
         for model in ("detector", "accurate"):
-            options = "detect", "wider/dev.jsonl", "--min-size", 16, "--detector", model
-            usual = scored(*options)
-            yield f"`{model}`", scored(*options, "--threshold", 0.05)["ap"], usual["recall"], usual["false_positives"]
+            options = "--min-size", 16, "--detector", model
+            usual = scored("detect", "wider/dev.jsonl", *options)
+            wider = scored("detect", "wider/dev.jsonl", *options, "--threshold", 0.05)
+            masked = scored("detect", "masked/dev.jsonl", *options, "--threshold", 0.05, iou=0.4)
+            empty = map(json.loads, output(FACEKIT, "images", data() / "negatives/dev", *options).splitlines())
+            false = sum(len(record["faces"]) for record in empty)
+            yield f"`{model}`", wider["ap"], usual["recall"], usual["false_positives"], masked["ap"], false
 
-    table("WIDER FACE", ["Model", "AP", "Recall at the default threshold, %", "False faces there"], rows())
+    table("Detection", ["Model", "WIDER AP", "Recall, %", "False faces", "`masked` AP", "Faces in `negatives`"], rows())
 
 
 def stills():

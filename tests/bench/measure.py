@@ -29,8 +29,8 @@ def data():
     return Path(output(TOOLS / "unpack").strip())
 
 
-def score(task, labels, records):
-    return json.loads(output(TOOLS / "score", task, labels, records))
+def score(task, labels, records, *options):
+    return json.loads(output(TOOLS / "score", task, labels, records, *options))
 
 
 def launch(pipeline):

@@ -5,6 +5,7 @@ import sys
 import accuracy
 import classical
 import conditions
+import identity
 import interfaces
 import learning
 import recording
@@ -20,12 +21,13 @@ TABLES = {
         speed.stock,
         speed.growth,
         speed.command,
+        speed.libraries,
         interfaces.plugins,
         interfaces.subcommands,
         interfaces.startup,
         streams.live,
         streams.memory,
-        accuracy.wider,
+        accuracy.detection,
         accuracy.stills,
         conditions.ages,
         conditions.calibration,
@@ -33,6 +35,8 @@ TABLES = {
         conditions.evenness,
         conditions.quality,
         accuracy.tracking,
+        identity.door,
+        identity.composed,
         accuracy.settling,
         learning.kernels,
         learning.classic,

@@ -70,6 +70,19 @@ def faces():
     table("Cost per face", ["Stage", "µs"], ([f"`{name}`", f"{time:.3g}"] for name, (time, _) in times.items()))
 
 
+def libraries():
+    report = json.loads(
+        output(*ONE_CORE, BUILD / "tests/bench-libraries", "--benchmark_format=json", "--benchmark_min_time=0.2")
+    )
+    times = {tuple(row["name"].split("/")): row["cpu_time"] / 1000 for row in report["benchmarks"]}
+    rows = (
+        [job, f"{times[job, 'ours']:.3g}", who, f"{time / times[job, 'ours']:.1f}×"]
+        for (job, who), time in times.items()
+        if who != "ours"
+    )
+    table("Against libraries", ["Job", "Ours, µs", "Library", "Takes"], rows)
+
+
 def share(source, elements, rounds=3):
     """Frames, ms a frame in the source and in the elements, and ms to start: of the median run by their ratio."""
     command = [*ONE_CORE, BUILD / "tests/bench-share", source, elements]
@@ -86,7 +99,7 @@ def decoding():
     )
 
     def rows():
-        for video in (clips / "crowd-1080p.mp4", clips / "portrait-1080p.mp4", still):
+        for video in (clips / "crowd-1080p.mp4", clips / "door.mkv", clips / "portrait-1080p.mp4", still):
             frames, decode, added, start = share(decoder(video), CHAIN)
             yield video.stem, int(frames), f"{decode:.2f}", f"{added:.2f}", f"{added / decode:.0%}", f"{start:.0f}"
 

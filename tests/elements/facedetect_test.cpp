@@ -16,15 +16,16 @@ Buffer padded(const Still& still) {
   std::array<gsize, GST_VIDEO_MAX_PLANES> offsets{};
   std::array<gint, GST_VIDEO_MAX_PLANES> strides{};
   std::string bytes;
+  const int gap = info.finfo->bits > 8 ? 38 : 37;
   const auto add_noise = [&](int count) {
     std::generate_n(std::back_inserter(bytes), count, [&] { return static_cast<char>(bytes.size() * 151); });
   };
   for (guint plane = 0; plane < info.finfo->n_planes; ++plane) {
     offsets[plane] = bytes.size();
-    strides[plane] = info.stride[plane] + 37;
+    strides[plane] = info.stride[plane] + gap;
     for (gsize y = 0; y < static_cast<gsize>(GST_VIDEO_INFO_COMP_HEIGHT(&info, plane)); ++y) {
       bytes.append(packed, info.offset[plane] + y * info.stride[plane], info.stride[plane]);
-      add_noise(37);
+      add_noise(gap);
     }
     add_noise(8 * strides[plane]);
   }
@@ -38,7 +39,8 @@ class InFormat : public testing::TestWithParam<std::string> {};
 INSTANTIATE_TEST_SUITE_P(FaceDetect, InFormat,
                          testing::Values("I420", "YV12", "NV12", "NV21", "YUY2", "UYVY", "Y42B", "Y444",
                                          "GRAY8", "RGB", "BGR", "RGBx", "BGRx", "xRGB", "xBGR", "RGBA",
-                                         "BGRA", "ARGB", "ABGR"),
+                                         "BGRA", "ARGB", "ABGR", "I420_10LE", "P010_10LE", "I422_10LE",
+                                         "Y444_10LE", "I420_12LE", "P012_LE", "P016_LE", "GRAY16_LE"),
                          [](const auto& info) { return info.param; });
 
 TEST_P(InFormat, OddWidthsAndPaddingGiveTheSameFaces) {

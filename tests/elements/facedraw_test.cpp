@@ -19,7 +19,8 @@ std::vector<Point> differences(const Still& before, const Still& after) {
 }
 
 TEST(FaceDraw, DrawsAtEachFaceAndNowhereElse) {
-  for (const char* format : {"I420", "NV21", "UYVY", "Y444", "GRAY8", "BGR", "xRGB"}) {
+  for (const char* format :
+       {"I420", "NV21", "UYVY", "Y444", "GRAY8", "BGR", "xRGB", "I420_10LE", "P010_10LE"}) {
     const std::string source = solvay_video(1024, 1, std::string("format=") + format);
     const std::string to_rgb = " ! videoconvert ! video/x-raw,format=RGB";
     const auto changed = differences(Still(source + to_rgb),
@@ -43,6 +44,20 @@ TEST(FaceDraw, LabelsAndLandmarksAddToThePicture) {
   EXPECT_GT(differences(plain, Still(source + " ! facedraw")).size(), 500 * kSolvayFaces);
   EXPECT_GT(differences(plain, Still(source + " ! facedraw labels=false landmarks=true")).size(),
             10 * kSolvayFaces);
+}
+
+TEST(FaceDraw, ShowsZonesAndLinesWithOrWithoutFaces) {
+  const std::string source =
+      "videotestsrc num-buffers=1 pattern=black ! video/x-raw,format=RGB,width=640,height=360";
+  const std::string marked =
+      source + R"( ! facedetect2 zones="a: 40,40 200,40 120,200" lines="b: 300,100 600,300" ! facedraw)";
+  const auto changed = differences(Still(source), Still(marked));
+  for (const Point point : {Point{160, 120}, Point{150, 40}, Point{525, 250}}) {
+    EXPECT_TRUE(std::ranges::any_of(changed, [&](Point other) { return length(other - point) < 2; }))
+        << point.x;
+  }
+  EXPECT_LT(changed.size(), 6000);
+  EXPECT_TRUE(differences(Still(source), Still(marked + " markings=false")).empty());
 }
 
 TEST(FaceDraw, LeavesSharedPixelsAlone) {

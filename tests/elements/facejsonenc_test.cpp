@@ -1,3 +1,5 @@
+#include <set>
+
 #include "support/checks.h"
 #include "support/harness.h"
 
@@ -12,7 +14,9 @@ TEST(FaceJsonEnc, WritesARecordForEveryFrame) {
     for (int i = 0; i < count; ++i) {
       Json record = frames[i];
       EXPECT_THAT(record["utc"], testing::MatchesRegex("[-0-9]{10}T[:.0-9]{12}Z"));
+      EXPECT_EQ(record["run"], frames[0]["run"]);
       record.erase("utc");
+      record.erase("run");
       EXPECT_EQ(record, (Json{{"schema", "facekit/1"},
                               {"type", "frame"},
                               {"frame", i},
@@ -36,6 +40,30 @@ TEST(FaceJsonEnc, TracksStartAndEndInRecordsAndOnTheBus) {
     EXPECT_EQ(records.back()["attributes"].size(), 7);
     EXPECT_EQ(records.back()["best"]["landmarks"].size(), 5);
   }
+}
+
+TEST(FaceJsonEnc, ARunIsTheSameEverywhereInOneRunAndInNoOther) {
+  Pipeline pipeline(solvay_video(640, 2) + kChain + " ! facejsonenc ! fakesink name=out");
+  std::set<std::string> runs;
+  for (std::size_t round = 1; round <= 2; ++round) {
+    pipeline.run();
+    for (const auto& records : {pipeline.records(), pipeline.track_messages}) {
+      std::ranges::for_each(records, [&](const Json& record) { runs.insert(record.at("run")); });
+    }
+    EXPECT_EQ(runs.size(), round);
+  }
+}
+
+TEST(FaceJsonEnc, ATrackWithNoUsableFaceSaysSo) {
+  const auto end = [](const std::string& quality) {
+    return records_of(solvay_video(1024, 2) + " ! facedetect2 ! facealign min-quality=" + quality +
+                          " ! facefeatures ! faceattr",
+                      "track_end")
+        .at(0);
+  };
+  EXPECT_EQ(end("1").value("usable", true), false);
+  EXPECT_FALSE(end("1").contains("attributes"));
+  EXPECT_FALSE(end("0").contains("usable"));
 }
 
 TEST(FaceJsonEnc, RecordsFollowTheSchema) {
@@ -145,7 +173,7 @@ TEST(FaceJsonEnc, ALocaleWithDecimalCommasChangesNothing) {
     const std::string line =
         "gst-launch-1.0 -q " + solvay_video(640, 1) +
         R"( ! facedetect2 zones='"a: 0.5,0 62.5%,0 0,99.5%"' ! facealign ! facefeatures ! faceattr ! )" +
-        encoder + " ! fdsink | sed -E 's/T[0-9:.]+Z//g'";
+        encoder + " ! fdsink | sed -E 's/T[0-9:.]+Z//g; s/.run.:.[0-9a-f]+//'";
     EXPECT_THAT(said("de_DE", line),
                 testing::AllOf(testing::ContainsRegex("[0-9][.][0-9]"), said("C", line)));
   }

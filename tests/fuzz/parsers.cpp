@@ -70,7 +70,7 @@ void exercise_model(std::string_view input) {
   }
   const Box box = Box::of(image.size());
   if (const std::string kind = root["kind"].text(); kind == DetectorModel::kKind) {
-    NetworkDetector(std::make_shared<DetectorModel>(root)).scan(image.view(), {.min_size = 24});
+    NetworkDetector(std::make_shared<DetectorModel>(root), false).scan(image.view(), {.min_size = 24});
   } else if (kind == LandmarkModel::kKind) {
     const LandmarkModel model(root);
   } else if (kind == MctModel::kKind) {
@@ -120,7 +120,7 @@ void exercise_records(std::string_view input) {
   Tally tally;
   tally.add_file(file.path());
   tally.finish();
-  report_page(tally, "");
+  report_page(tally, {});
 }
 
 std::vector<std::string> record_seeds() {
@@ -153,7 +153,9 @@ std::vector<std::string> label_seeds() {
 
 void exercise_zones(std::string_view input) {
   Zones zones(input);
-  zones.fit({640, 360});
+  for (Outline& outline : zones.outlines) {
+    outline.fit({.size = {640, 360}});
+  }
   std::vector<ZoneStay> stays;
   for (const Point point : {Point{0, 0}, Point{100, 100}, Point{639, 359}}) {
     zones.admit(point);

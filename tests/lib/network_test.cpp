@@ -1,11 +1,15 @@
 #include <numeric>
 
 #include "base/image/resample.h"
+#include "base/image/tone.h"
+#include "base/math/points.h"
 #include "base/model/builder.h"
 #include "base/model/store.h"
+#include "base/text.h"
 #include "infer/blocks.h"
 #include "support/checks.h"
 #include "support/scene.h"
+#include "vision/align/chip.h"
 #include "vision/detect/network_detector.h"
 
 namespace facekit::test {
@@ -92,6 +96,7 @@ TEST(Network, ShippedOnesMatchAFloatReference) {
       {read_model("detector")["proposer"], {112, 80}},
       {read_model("detector")["refiner"], {48, 48}},
       {read_model("accurate")["refiner"], {48, 48}},
+      {read_model("appearance")["network"], {48, 48}},
       {read_model("landmarks")["network"], {48, 48}},
       {read_model("default")["descriptors"].items()[0]["network"], {64, 64}}};
   for (const auto& [node, size] : cases) {
@@ -101,6 +106,32 @@ TEST(Network, ShippedOnesMatchAFloatReference) {
     const auto outputs = runner->run_one(image);
     EXPECT_LT(relative_error(outputs, reference(network, image, true)), 0.005);
     EXPECT_LT(relative_error(outputs, reference(network, image, false)), 0.08) << network.channels();
+  }
+}
+
+TEST(Network, TheRecipesCutTheChipsThatTheLibraryCuts) {
+  const ImageView image = solvay_image(2126).view();
+  const auto faces = make_detector({})->scan(image, {.min_size = 40});
+  for (const ChipSpec& spec : {ChipSpec{{64, 64}, 2.6F}, ChipSpec{{48, 48}, 3}}) {
+    for (const Detection& face : std::span(faces).first(3)) {
+      std::vector<std::string> arguments{"/usr/bin/python3", source_root() / "tests/support/recipe_chips.py",
+                                         solvay(2126), fixed(spec.span, 3), std::to_string(spec.size.width)};
+      for (const Point point : *face.landmarks) {
+        arguments.insert(arguments.end(), {fixed(point.x, 3), fixed(point.y, 3)});
+      }
+      const Exit theirs = execute(arguments);
+      const auto difference = [&](Point shift) {
+        Image ours(spec.size);
+        resample(image, chip_view(*face.landmarks, spec).after(Affine::shift(shift)), ours);
+        normalise(ours);
+        const std::span levels(reinterpret_cast<const std::uint8_t*>(theirs.out.data()), theirs.out.size());
+        return static_cast<double>(city_block(levels, {ours.planes[0].row(0), levels.size()})) /
+               static_cast<double>(levels.size());
+      };
+      ASSERT_EQ(theirs.out.size(), spec.size.width * spec.size.height) << theirs.err;
+      EXPECT_LT(difference({}), 2.5);
+      EXPECT_GT(difference({0.5F, 0.5F}), 1.5 * difference({}));
+    }
   }
 }
 

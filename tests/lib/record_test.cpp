@@ -1,6 +1,7 @@
 #include "records/json.h"
 #include "records/visits.h"
 #include "support/checks.h"
+#include "train/label_table.h"
 #include "vision/draw/overlay/caption.h"
 
 namespace facekit::test {
@@ -54,6 +55,15 @@ TEST(Records, CredentialsLeaveAUri) {
   EXPECT_EQ(without_credentials("http://camera/a?loginpas=x&auth=eQ=="), "http://camera/a?loginpas=&auth=");
   EXPECT_EQ(without_credentials("http://camera/a?pwd=se@cret"), "http://camera");
   EXPECT_EQ(without_credentials("door@home"), "door@home");
+}
+
+TEST(Labels, OneIsTheSameHoweverItsAccentIsEncoded) {
+  const Scratch scratch;
+  const auto cells =
+      LabelTable::from_csv(
+          scratch.write("labels.csv", "file,hat\na,b\u00e9ret\nb,be\u0301ret\nc,B\u00c9RET\nd,b\u00e9ret\n"))
+          .column("hat");
+  EXPECT_THAT(cells, testing::ElementsAre("béret", "béret", "béret", "béret"));
 }
 
 TEST(Visits, AnEndSumsUpTheVisit) {

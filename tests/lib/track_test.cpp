@@ -1,8 +1,13 @@
 #include <numbers>
+#include <numeric>
 #include <set>
 
+#include "base/math/matrix.h"
+#include "records/visits.h"
 #include "support/checks.h"
 #include "support/scene.h"
+#include "vision/draw/canvas.h"
+#include "vision/track/assignment.h"
 #include "vision/track/detect_stage.h"
 
 namespace facekit::test {
@@ -83,6 +88,89 @@ TEST_P(AtFrameRate, KeepsAnIdThroughAShortOcclusionOnly) {
   EXPECT_THAT(ids_in(watcher_.watch(1s, show)), ElementsAre(2));
 }
 
+TEST_P(AtFrameRate, SomeoneWhoStepsIntoAnothersPlaceGetsAnotherId) {
+  for (int person = 0; person < 6; ++person) {
+    const auto frames = watcher_.watch(1s, [&](float) { scene_.place(person, {300, 180}, 70); });
+    EXPECT_THAT(ids_in(frames), ElementsAre(person + 1));
+    watcher_.watch(600ms, [](float) {});
+  }
+}
+
+TEST_P(AtFrameRate, ATrackThatLeftByTheEdgeIsOver) {
+  watcher_.watch(2s, [&](float t) { scene_.place(0, {440 + 150 * t, 180}, 60); });
+  EXPECT_TRUE(watcher_.watch(300ms, [](float) {}).back().open.empty());
+  EXPECT_THAT(ids_in(watcher_.watch(1s, [&](float t) { scene_.place(0, {620 - 150 * t, 180}, 60); })),
+              ElementsAre(2));
+}
+
+TEST(Tracking, AFaceHalfHiddenForSecondsStaysTracked) {
+  for (int person = 0; person < 5; ++person) {
+    Watcher watcher(25);
+    const auto frames = watcher.watch(8s, [&](float t) {
+      const float raised = std::clamp(std::min(t - 1, 7 - t) * 2, 0.F, 1.F);
+      Canvas(watcher.scene.place(person, {300, 180}, 80).view())
+          .fill({250, 250 - 68 * raised, 100, 90}, {200, 200, 200});
+    });
+    EXPECT_THAT(ids_in(frames), ElementsAre(1)) << person;
+    EXPECT_GE(std::ranges::count_if(frames, [](const FrameFaces& frame) { return !frame.faces.empty(); }),
+              195)
+        << person;
+  }
+}
+
+TEST_P(AtFrameRate, CrossingsAreCountedOnceEachAndInOrder) {
+  Watcher watcher(GetParam(),
+                  {.lines = "sill: 0,50% 100%,50%; aside: 500,50% 640,50%; back: 100%,250 0,250"});
+  VisitLog log;
+  // Down to the first line, a long sway on it, on past the last line, and all the way up again.
+  const auto height = [](float t) {
+    return t < 1 ? 80 + 100 * t : t < 4 ? 180 + 8 * std::sin(9 * (t - 1)) : 300 - std::abs(t - 5) * 120;
+  };
+  const auto frames = watcher.watch(7s, [&](float t) { watcher.scene.place(0, {300, height(t)}, 60); });
+  for (const FrameFaces& frame : frames) {
+    log.observe({{.running_time = frame.time}, frame.faces, frame.open});
+  }
+  const auto ends = log.close();
+  ASSERT_EQ(ends.size(), 1);
+  std::string story;
+  for (const TimedCrossing& crossing : ends[0].visit.crossings) {
+    story += crossing.name + (crossing.inward ? " in, " : " out, ");
+  }
+  ASSERT_EQ(story, "sill in, back out, back in, sill out, ");
+  EXPECT_NEAR(seconds(*ends[0].visit.crossings[3].stamp.running_time - frames[0].time), 6.05, 0.2);
+  EXPECT_EQ(std::pair(frames.back().markings->at(0).inward, frames.back().markings->at(0).outward),
+            std::pair(1UL, 1UL));
+}
+
+TEST(Assignment, FindsTheBestOfAllPairings) {
+  std::mt19937 random(1);
+  for (int round = 0; round < 300; ++round) {
+    constexpr std::size_t kCount = 5;
+    std::array<std::array<float, kCount>, kCount> gains{};
+    std::vector<std::vector<Offer>> rows(kCount);
+    for (std::size_t cell = 0; cell < kCount * kCount; ++cell) {
+      if (random() % 2 == 0) {
+        gains[cell / kCount][cell % kCount] = static_cast<float>(1 + random() % 20);
+        rows[cell / kCount].push_back({cell % kCount, gains[cell / kCount][cell % kCount]});
+      }
+    }
+    float best = 0;
+    Rows order = first_rows(kCount);
+    do {
+      best = std::max(best,
+                      std::transform_reduce(gains.begin(), gains.end(), order.begin(), 0.F, std::plus(),
+                                            [](const auto& row, std::size_t column) { return row[column]; }));
+    } while (std::ranges::next_permutation(order).found);
+    std::set<std::size_t> taken;
+    for (std::size_t row = 0; const auto column : assign(rows, kCount)) {
+      best -= column ? gains[row][*column] : 0;
+      EXPECT_TRUE(!column || taken.insert(*column).second);
+      ++row;
+    }
+    EXPECT_EQ(best, 0);
+  }
+}
+
 TEST(Tracking, FacesThatCrossKeepTheirIds) {
   Watcher watcher(25);
   const auto frames = watcher.watch(3s, [&](float t) {
@@ -132,14 +220,21 @@ TEST(Tracking, WhenOffEveryFrameIsScannedAfresh) {
 TEST(Tracker, WeakDetectionsContinueATrackButStartNone) {
   Tracker tracker;
   const Box box{10, 10, 40, 50};
+  const Scene scene({100, 100});
+  const ImageView image = scene.view();
+  Stats stats;
+  Lines lines;
   Time time{};
   const auto faces_at = [&](float score) {
-    FrameFaces frame{.size = {100, 100}};
-    tracker.follow(time += 40ms, 0.7F, [&](const Box&) { return Detection{box, score}; });
-    if (tracker.in_view().empty()) {
+    FrameFaces frame{.size = image.size};
+    const Tracker::Senses senses{image, [&](const Box&) { return Detection{box, score}; },
+                                 [](const Box&) { return Appearance{1}; }};
+    tracker.follow({time += 40ms, 40ms, 0.7F}, senses, stats);
+    if (tracker.known().empty()) {
       tracker.add({{box, score}});
     }
-    tracker.report(false, {}, [] { return 1; }, frame);
+    tracker.associate(senses);
+    tracker.report(false, {}, lines, [] { return 1; }, frame);
     return frame.faces.size();
   };
   const std::array seen{faces_at(0.5F),  faces_at(0.5F), faces_at(0.75F),
@@ -195,6 +290,7 @@ TEST(Zones, FaultsAreNamed) {
   EXPECT_THAT(fault("a: 0,0 9,0 9,nan"), HasSubstr("'nan' where a coordinate belongs"));
   EXPECT_THAT(fault("a: 0,0 0.5,0 0.5,1"), HasSubstr("takes a % sign"));
   EXPECT_THAT(fault("a: 0,0 9,0 9,9; a: 0,0 9,0 9,9"), HasSubstr("named twice"));
+  EXPECT_THAT(error_of([] { return Lines("a: 0,0 9,0 9,9"); }), HasSubstr("line 'a' needs two ends"));
 }
 
 }  // namespace

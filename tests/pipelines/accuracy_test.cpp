@@ -1,7 +1,10 @@
 // Floors on the dev sets and clips, through the command and the elements.
+#include <gst/video/video.h>
+
 #include <set>
 
 #include "base/text.h"
+#include "gst/base/bytes.h"
 #include "support/checks.h"
 #include "support/pipeline.h"
 
@@ -88,7 +91,7 @@ TEST_F(Accuracy, DavidIsFollowedThroughChangingLight) {
     }
   }
   EXPECT_GE(hits.size() * 100, frames.size() * 95);
-  EXPECT_LE(std::set(hits.begin(), hits.end()).size(), 2);
+  EXPECT_EQ(std::set(hits.begin(), hits.end()).size(), 1);
 }
 
 TEST_F(Accuracy, RedactionCoversWhatYunetFinds) {
@@ -127,9 +130,62 @@ TEST_F(Accuracy, RedactionCoversWhatYunetFinds) {
                        : 0;
       }
     });
-    redacted.run();
+    EXPECT_THAT(redacted.run().warnings, testing::IsEmpty());  // as there would be for a blacked-out frame
     EXPECT_GT(faces, 5) << name;
     EXPECT_GE(covered * 100, faces * 99) << name;
+  }
+}
+
+TEST_F(Accuracy, RedactionCoversTheDoorsFacesAndLittleElse) {
+  const auto labels = parse_lines(contents(shared_data() / "clips/door.jsonl"));
+  // The levels are raised first, so that only what is hidden is black.
+  Pipeline redacted("filesrc location=" + (shared_data() / "clips/door.mkv").string() +
+                    " ! decodebin ! videobalance contrast=0.98 brightness=0.02 ! facedetect2 ! faceredact "
+                    "style=fill ! fakesink name=sink");
+  std::size_t frame = 0;
+  double hidden = 0;
+  redacted.watch("sink", [&](GstBuffer* buffer) {
+    const GstVideoMeta* meta = gst_buffer_get_video_meta(buffer);
+    const std::string bytes = gst::bytes_in(buffer);
+    const auto share_hidden = [&](const Box& box) {
+      const Box area = intersection(box, {0, 0, 800, 600});
+      std::ptrdiff_t black = 0;
+      for (auto y = static_cast<std::size_t>(area.y); y < static_cast<std::size_t>(area.bottom()); ++y) {
+        const auto row =
+            std::string_view(bytes).substr(meta != nullptr ? meta->offset[0] + y * meta->stride[0] : y * 800);
+        black += std::ranges::count(
+            row.substr(static_cast<std::size_t>(area.x), static_cast<std::size_t>(area.width)), 16);
+      }
+      return static_cast<float>(black) / area.area();
+    };
+    hidden += share_hidden({0, 0, 800, 600});
+    for (const Json& face : labels.at(frame++)["faces"]) {
+      const Json& box = face["box"];
+      EXPECT_GE(share_hidden({box[0], box[1], box[2], box[3]}), 0.9F)
+          << "frame " << frame - 1 << ", person " << face["id"];
+    }
+  });
+  redacted.run();
+  EXPECT_EQ(frame, labels.size());
+  EXPECT_LE(hidden / static_cast<double>(frame), 0.15);
+}
+
+TEST_F(Accuracy, AtTheDoorOneIdIsOnePerson) {
+  for (const int step : {1, 3, 6}) {
+    for (const std::string colour : {"", " ! videobalance saturation=0"}) {
+      const Scratch scratch;
+      Pipeline pipeline("filesrc location=" + (shared_data() / "clips/door.mkv").string() +
+                        " ! decodebin ! identity name=thin" + colour +
+                        " ! facedetect2 ! facejsonenc ! fakesink name=out");
+      pipeline.keep_every("thin", step);
+      const Json result = Json::parse(
+          execute({source_root() / "../shared/tools/score", "tracks", shared_data() / "clips/door.jsonl",
+                   scratch.write("door.jsonl", pipeline.run().text()), "--step", std::to_string(step)})
+              .out);
+      EXPECT_EQ(result["tracks_on_several_people"], 0) << step << colour;
+      EXPECT_LE(result["tracks_on_them"], 19) << step << colour;
+      EXPECT_GE(result["under_own_id"], 98) << step << colour;
+    }
   }
 }
 

@@ -42,11 +42,44 @@ TEST(Images, TurnsAPhotoAsItsExifDataSays) {
   const std::string rotate_right =
       "\xff\xe1\0\x22"
       "Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0"s;
-  const Json record = Json::parse(
-      command({"images", scratch.write("photo.jpg", contents(scratch / "side.jpg").insert(2, rotate_right))})
-          .out);
-  EXPECT_EQ(record["width"], 1024);
-  EXPECT_EQ(record["faces"].size(), kSolvayFaces);
+  const std::string xmp = "\xff\xe1\0\x23http://ns.adobe.com/xap/1.0/\0<x/>"s;
+  const std::string jpeg = contents(scratch / "side.jpg");
+  Pipeline(solvay_video(1024, 1) +
+           " ! videoflip video-direction=90l ! webpenc ! filesink location=" + scratch / "side.webp")
+      .run();
+  // The extended form: a header with the Exif flag and the size less one, the picture, and the Exif data.
+  const std::string chunks = "WEBPVP8X\x0a\0\0\0\x08\0\0\0\xc0\x02\0\xff\x03\0"s +
+                             contents(scratch / "side.webp").substr(12) + "EXIF\x1a\0\0\0"s +
+                             rotate_right.substr(10);
+  const auto length = GUINT32_TO_LE(chunks.size());
+  for (const std::string& file :
+       {std::string(jpeg).insert(2, rotate_right), std::string(jpeg).insert(2, xmp + rotate_right),
+        "RIFF" + std::string(reinterpret_cast<const char*>(&length), 4) + chunks}) {
+    const Json record = Json::parse(command({"images", scratch.write("photo", file)}).out);
+    EXPECT_EQ(record["width"], 1024);
+    EXPECT_EQ(record["faces"].size(), kSolvayFaces);
+  }
+}
+
+TEST(Images, NamesAJpegThatIsCutShort) {
+  const Scratch scratch;
+  Pipeline(solvay_video(1024, 1) + " ! jpegenc ! filesink location=" + scratch / "whole.jpg").run();
+  const std::string jpeg = contents(scratch / "whole.jpg");
+  for (const std::string& cut :
+       {jpeg.substr(0, jpeg.size() / 2), jpeg.substr(0, jpeg.size() / 2) + "\xff\xd9"}) {
+    const Exit exit = command({"images", scratch.write("cut.jpg", cut)});
+    EXPECT_EQ(exit.status, 1);
+    EXPECT_THAT(exit.err, HasSubstr("cut.jpg': it is damaged"));
+  }
+  EXPECT_EQ(command({"images", scratch.write("padded.jpg", jpeg + "a maker's notes")}).status, 0);
+}
+
+TEST(Scrub, TakesLoginsAndTokensOutOfALog) {
+  EXPECT_EQ(execute({"sh", "-c",
+                     R"(echo "at rtsp://me:secret@door/1 and http://hall/a?token=x&b=1 failed" | "$0" scrub)",
+                     FACEKIT_COMMAND})
+                .out,
+            "at rtsp://door/1 and http://hall/a?token=&b=1 failed\n");
 }
 
 TEST(Images, CroppedAlwaysAnswers) {

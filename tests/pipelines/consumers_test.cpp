@@ -1,4 +1,4 @@
-// The examples, the stock element, and the report.
+// The examples, and the stock element.
 #include "base/text.h"
 #include "support/checks.h"
 #include "support/pipeline.h"
@@ -114,28 +114,6 @@ TEST_F(Stock, TheChainWorksBehindIt) {
   EXPECT_GT(std::ranges::count_if(
                 faces, [](const Json& face) { return face["score"] == 1 && face.contains("attributes"); }),
             15);
-}
-
-TEST(Report, CountsVisitorsAndKeepsUsersTextAsText) {
-  const Scratch scratch;
-  const std::string source =
-      solvay_video(1024, 3) +
-      " ! facedetect2 zones=\"<i>&: 0,0 100%,0 100%,100% 0,100%\" ! facealign ! facefeatures ! faceattr";
-  for (const std::string records : {"frames+tracks", "frames"}) {
-    const std::string file = scratch.write(
-        "faces.jsonl",
-        Pipeline(source + " ! facejsonenc records=" + records + " ! fakesink name=out").run().text() +
-            "{\"sche");
-    ASSERT_EQ(command({"report", file, "-o", scratch / "page.html", "--title", "<script>"}).status, 0);
-    EXPECT_THAT(
-        contents(scratch / "page.html"),
-        testing::AllOf(HasSubstr("Visitors</h2><b>29</b>"), HasSubstr("<td>&lt;i&gt;&amp;, 0.1 s</td>"),
-                       HasSubstr("<h2>gender</h2>"), HasSubstr("ends in part of a record"),
-                       testing::Not(HasSubstr("<script>")), testing::Not(HasSubstr("http"))));
-  }
-  EXPECT_THAT(command({"report", scratch.write("bad.jsonl", "\nnonsense\n")}).err, HasSubstr("line 2 of"));
-  EXPECT_THAT(command({"report", scratch / "faces.jsonl", "-o", scratch / "bad.jsonl"}).err,
-              HasSubstr("is not an .html file"));
 }
 
 }  // namespace

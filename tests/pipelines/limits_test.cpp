@@ -92,14 +92,16 @@ TEST(Limits, AFullDiskOrAKillWhileWritingLeavesTheEarlierModelWhole) {
   EXPECT_TRUE(contents(model) == earlier);
 }
 
-TEST(Limits, AFullDiskStopsThePipelineWithItsCause) {
+TEST(Limits, AFullDiskIsNamedAndStopsOnlyWhatCannotGoOn) {
   const Scratch scratch;
   const std::string start =
-      "trap '' XFSZ; ulimit -f 1; GST_REGISTRY_UPDATE=no gst-launch-1.0 -q " + solvay_video(1024, 5) + kChain;
-  for (const std::string& sink : {" ! facejsonenc ! filesink location=" + scratch / "a.jsonl",
-                                  " ! facesnapshot location=" + scratch / "faces ! fakesink"}) {
-    EXPECT_THAT(capped(start + sink).err, HasSubstr("File too large")) << sink;
-  }
+      "trap '' XFSZ; ulimit -f 1; GST_REGISTRY_UPDATE=no gst-launch-1.0 --no-position " +
+      solvay_video(1024, 5) + kChain;
+  EXPECT_THAT(capped(start + " ! facejsonenc ! filesink location=" + scratch / "a.jsonl >/dev/null").err,
+              HasSubstr("File too large"));
+  EXPECT_THAT(
+      capped(start + " ! facesnapshot location=" + scratch / "faces ! fakesink | grep -E 'WARN|EOS'").out,
+      testing::ContainsRegex("WARNING.*File too large.*Got EOS"));
 }
 
 }  // namespace

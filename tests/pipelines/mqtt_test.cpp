@@ -118,6 +118,104 @@ TEST_F(Mqtt, TlsTrustsOnlyTheGivenAuthority) {
       testing::Pair(0, testing::AllOf(HasSubstr("not authorised"), testing::Not(HasSubstr("wrong")))));
 }
 
+TEST_F(Mqtt, AShortFileAlwaysEnds) {
+  start_broker();
+  Pipeline(solvay_video(640, 2) +
+           " ! x264enc speed-preset=ultrafast ! mp4mux ! filesink location=" + scratch_ / "short.mp4")
+      .run();
+  for (int round = 0; round < 60; ++round) {
+    const Exit exit =
+        execute(split("timeout 20 gst-launch-1.0 -q filesrc location=" +
+                          scratch_ / "short.mp4 ! decodebin ! facedetect2 ! facemqttsink uri=" + uri(),
+                      " "));
+    ASSERT_EQ(exit.status, 0) << round << exit.err;
+  }
+}
+
+TEST_F(Mqtt, RecordsThatNeverGoOutAreAnErrorOnceTheRecordingIsWhole) {
+  const auto run = [&](const std::string& address) {
+    Pipeline pipeline(solvay_video(640, 4) + " ! facedetect2 ! tee name=faces ! queue ! facemqttsink uri=" +
+                      address + " faces. ! queue ! identity sleep-time=1000000 ! fakesink name=video");
+    int frames = 0;
+    pipeline.watch("video", [&](GstBuffer*) { ++frames; });
+    pipeline.run();
+    EXPECT_EQ(frames, 4);
+    return pipeline.error;
+  };
+  EXPECT_THAT(run(uri()), testing::MatchesRegex("[0-9]+ records were not published: no connection .*"));
+  start_broker();
+  EXPECT_THAT(run(uri("mqtt", "wrong")), HasSubstr("not authorised"));
+}
+
+TEST_F(Mqtt, AvailabilityIsTrueForEachSource) {
+  start_broker();
+  const auto retained = [&](const std::string& topic) {
+    return execute(split("mosquitto_sub -h 127.0.0.1 -u me -P p@ss -C 1 -W 1 -N -t facekit/availability" +
+                             topic + " -p " + port_,
+                         " "))
+        .out;
+  };
+  const auto sink = [&](const std::string& source) {
+    return "facedetect2 ! facemqttsink name=sink source-id=" + source + " uri=" + uri();
+  };
+  const Harness door(sink("door"), photograph().caps);
+  std::optional<Harness> hall(std::in_place, sink("hall/#1"), photograph().caps);
+  ASSERT_TRUE(eventually([&] { return retained("/hall%2F%231") == "online"; }));
+  hall.reset();
+  EXPECT_TRUE(eventually([&] {
+    return retained("/hall%2F%231") == "offline" && received("facekit/availability offline") == 1;
+  }));
+  // As the last will of a connection that only this side saw end.
+  execute(
+      split("mosquitto_pub -h 127.0.0.1 -u me -P p@ss -r -m offline -t facekit/availability/door -p " + port_,
+            " "));
+  EXPECT_TRUE(eventually([&] { return retained("") == "online" && retained("/door") == "online"; }));
+}
+
+TEST_F(Mqtt, TheClientIdIsStableOrAsGiven) {
+  start_broker();
+  for (const std::string property : {"", "", "client-id=gate"}) {
+    Pipeline(solvay_video(640, 1) + " ! facedetect2 ! facemqttsink name=sink " + property + " uri=" + uri())
+        .run();
+  }
+  std::vector<std::string> ids;
+  for (const std::string& line : split(broker_->output(), "\n")) {
+    if (line.find("New client connected") != std::string::npos) {
+      ids.push_back(split(line.substr(line.find(" as ")), " ").at(1));
+    }
+  }
+  EXPECT_THAT(ids, testing::ElementsAre(testing::_, testing::StartsWith("facekit"), ids.at(1), "gate"));
+}
+
+TEST_F(Mqtt, ARecordThatIsTooLargeIsDroppedCountedAndNamed) {
+  start_broker("max_packet_size 8000\n");
+  Pipeline pipeline(solvay_video(1024, 1) + kChain +
+                    " ! facemqttsink name=sink records=frames+tracks uri=" + uri());
+  EXPECT_EQ(pipeline.run().error, "");
+  EXPECT_EQ(count(pipeline.element("sink"), "published"), 2 * kSolvayFaces);
+  EXPECT_EQ(count(pipeline.element("sink"), "dropped"), 1);
+  EXPECT_THAT(pipeline.warnings,
+              testing::ElementsAre(testing::ContainsRegex("too large for the broker.*\"frame\":0")));
+}
+
+TEST_F(Mqtt, ATopicThatTheBrokerDeniesIsNotCountedAsPublished) {
+  start_broker("acl_file " +
+               scratch_.write("acl", "user me\ntopic read #\ntopic write facekit/availability\n") + "\n");
+  Pipeline pipeline(solvay_video(640, 1) + " ! facedetect2 ! facemqttsink name=sink uri=" + uri());
+  EXPECT_THAT(pipeline.run().warnings,
+              testing::ElementsAre(HasSubstr("refuses records on the topic 'facekit'")));
+  EXPECT_EQ(count(pipeline.element("sink"), "published"), 0);
+}
+
+TEST_F(Mqtt, WorksInAProcessWithThousandsOfOpenFiles) {
+  start_broker();
+  const Exit exit = execute(
+      {"bash", "-c", "ulimit -n 4096 && for i in {1..1500}; do exec {file}</dev/null; done && exec $0",
+       "gst-launch-1.0 -q " + solvay_video(1024, 1) + " ! facedetect2 ! facemqttsink uri=" + uri()});
+  EXPECT_EQ(exit.status, 0) << exit.err;
+  EXPECT_TRUE(eventually([&] { return received("track_end") == kSolvayFaces; }));
+}
+
 TEST_F(Mqtt, SettingsThatCannotWorkAreErrors) {
   const auto fault = [](const std::string& properties) {
     return Pipeline("videotestsrc ! facedetect2 ! facemqttsink " + properties).run().error;

@@ -3,6 +3,7 @@
 #include <pugixml.hpp>
 
 #include "base/text.h"
+#include "gst/base/frame.h"
 #include "records/onvif/document.h"
 #include "support/camera.h"
 #include "support/checks.h"
@@ -64,11 +65,12 @@ TEST(Onvif, AFaceHasItsPlaceAndAttributesInOnvifsTerms) {
                                  {"expression", "surprise"},
                                  {"beard", "no"},
                                  {"glasses", "yes"}}};
-  const std::string xml = onvif_document(
-      {{.utc = UtcTime(std::chrono::seconds(1798797600)), .size = {640, 480}}, {face}}, {5}, "a\"<b>\x01");
+  const std::string xml =
+      onvif_document({{.utc = UtcTime(std::chrono::seconds(1798797600)), .size = {640, 480}}, {face}}, {5},
+                     "a\"<b>\x01\uFFFE");
   const std::vector<std::pair<std::string, std::string>> expected{
       {"//tt:Frame/@UtcTime", "2027-01-01T10:00:00.000Z"},
-      {"//tt:Frame/@Source", "a\"<b> "},
+      {"//tt:Frame/@Source", "a\"<b> \uFFFD"},
       {"//tt:Object/@ObjectId", "7"},
       {"concat(//@left, ' ', //@top, ' ', //@right, ' ', //@bottom)", "-0.5000 0.5000 0.0000 -0.2500"},
       {"concat(//@x, ' ', //@y)", "-0.2500 0.1250"},
@@ -92,6 +94,23 @@ TEST(Onvif, AnEmptySceneHasAHeartbeatAndTracksAreDeletedAtTheEnd) {
   };
   EXPECT_EQ(documents("videotestsrc num-buffers=80 ! video/x-raw,framerate=25/1").size(), 1 + 2 * 4);
   EXPECT_EQ(value_at(documents(solvay_video(1024, 2)).back().substr(1), "count(//tt:Delete)"), "29");
+}
+
+// As gst-plugins-rs's onvifmetadatacombiner asks.
+TEST(Onvif, DocumentsAreParsedAndCarryTheirTime) {
+  Pipeline pipeline(
+      solvay_video(640, 2) +
+      " ! facedetect2 ! faceonvifenc ! application/x-onvif-metadata,parsed=true ! fakesink name=sink");
+  int documents = 0;
+  pipeline.watch("sink", [&](GstBuffer* buffer) {
+    const auto* meta = gst_buffer_get_reference_timestamp_meta(buffer, gst::ntp_reference().get());
+    ASSERT_NE(meta, nullptr);
+    EXPECT_EQ(iso_time(UtcTime(Time(meta->timestamp) - gst::kNtpToUnix)),
+              value_at(gst::bytes_in(buffer), "//@UtcTime"));
+    ++documents;
+  });
+  pipeline.run();
+  EXPECT_EQ(documents, 3);
 }
 
 TEST(Onvif, ThePayloaderMarksADocumentsLastPacket) {

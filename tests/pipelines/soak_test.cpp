@@ -66,8 +66,8 @@ void run_round(const std::string& stream, const Harness& analysis) {
   ASSERT_EQ(analysis.error(), "");
 }
 
-// Two rounds, or as many as fill FACEKIT_SOAK_MINUTES.
-TEST(Soak, ACameraThatDropsStallsAndChangesSizeLosesNoTrackAndNoMemory) {
+// Two rounds, or as many as fill FACEKIT_SOAK_MINUTES. Memory is compared only after five minutes.
+TEST(Soak, ACameraThatDropsStallsAndChangesSizeLosesNoTrack) {
   const char* minutes = g_getenv("FACEKIT_SOAK_MINUTES");
   // Each connection has new threads, and the arenas that they happen to get would move the figure by
   // megabytes.

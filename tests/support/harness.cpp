@@ -61,13 +61,13 @@ Buffer Harness::push(Buffer buffer) const {
   return pull();
 }
 
-std::string Harness::error() const {
-  const gst::OwnedMini<GstMessage> message(gst_bus_pop_filtered(bus_.get(), GST_MESSAGE_ERROR));
+std::string Harness::first(GstMessageType type) const {
+  const gst::OwnedMini<GstMessage> message(gst_bus_pop_filtered(bus_.get(), type));
   if (!message) {
     return {};
   }
   GError* fault = nullptr;
-  gst_message_parse_error(message.get(), &fault, nullptr);
+  gst_structure_get(gst_message_get_structure(message.get()), "gerror", G_TYPE_ERROR, &fault, nullptr);
   return gst::Owned<GError, g_error_free>(fault)->message;
 }
 

@@ -46,9 +46,12 @@ class Harness {
   Buffer push(Buffer buffer) const;
   Buffer pull() const { return Buffer(gst_harness_try_pull(harness_)); }
   /// The first error posted since the last call, or nothing.
-  std::string error() const;
+  std::string error() const { return first(GST_MESSAGE_ERROR); }
+  std::string warning() const { return first(GST_MESSAGE_WARNING); }
 
  private:
+  std::string first(GstMessageType type) const;
+
   GstHarness* harness_;
   gst::Owned<GstBus> bus_{gst_bus_new()};
 };

@@ -46,16 +46,27 @@ void Pipeline::watch(const std::string& name, std::function<void(GstBuffer*)> se
                     nullptr);
 }
 
+void Pipeline::keep_every(const std::string& name, int step) {
+  using Count = std::pair<int, int>;
+  const Owned<GstPad> pad(gst_element_get_static_pad(element(name), "sink"));
+  const auto thin = [](GstPad*, GstPadProbeInfo*, gpointer data) {
+    auto& [seen, every] = *static_cast<Count*>(data);
+    return seen++ % every == 0 ? GST_PAD_PROBE_OK : GST_PAD_PROBE_DROP;
+  };
+  gst_pad_add_probe(pad.get(), GST_PAD_PROBE_TYPE_BUFFER, thin, new Count(0, step),
+                    [](gpointer data) { delete static_cast<Count*>(data); });
+}
+
 void Pipeline::start() { gst_element_set_state(bin(), GST_STATE_PLAYING); }
 
 bool Pipeline::note(GstMessage* message) {
   const GstMessageType type = GST_MESSAGE_TYPE(message);
-  if (type == GST_MESSAGE_ERROR || type == GST_MESSAGE_WARNING) {
+  if (type == GST_MESSAGE_ERROR || type == GST_MESSAGE_WARNING || type == GST_MESSAGE_INFO) {
     GError* fault = nullptr;
     gst_structure_get(gst_message_get_structure(message), "gerror", G_TYPE_ERROR, &fault, nullptr);
     const std::string text = Owned<GError, g_error_free>(fault)->message;
-    if (type == GST_MESSAGE_WARNING) {
-      warnings.push_back(text);
+    if (type != GST_MESSAGE_ERROR) {
+      (type == GST_MESSAGE_INFO ? infos : warnings).push_back(text);
     } else if (error.empty()) {
       error = text;
     }

@@ -26,6 +26,8 @@ class Pipeline {
   GstElement* element(const std::string& name) const;
   /// Calls `see` on the streaming thread, for each buffer that enters the named element.
   void watch(const std::string& name, std::function<void(GstBuffer*)> see);
+  /// Drops all but every `step`th of the buffers that enter the named element, from the first on.
+  void keep_every(const std::string& name, int step);
   void start();
   /// Until the end of the stream or an error; a minute without either is an error.
   void wait();
@@ -37,6 +39,7 @@ class Pipeline {
 
   std::string error;
   std::vector<std::string> warnings;
+  std::vector<std::string> infos;
   std::vector<Json> track_messages;
 
  private:

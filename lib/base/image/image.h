@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "base/geometry.h"
@@ -22,7 +23,21 @@ struct Channel {
   Size size;                  ///< in samples
   Size subsampling{1, 1};     ///< pixels a sample
 
+  int shift = 0;  ///< if not 0, samples are 16 bits wide, and this takes them down to 8
+
   const std::uint8_t* row(int y) const { return data + y * stride; }
+  /// A run of a row's samples, in 8 bits.
+  void read(int x, int y, std::span<std::uint8_t> levels) const;
+  /// Replaces whole samples, low bits too. The pixels must be writable.
+  void write(int x, int y, std::span<const std::uint8_t> levels) const;
+};
+
+/// The shares of red and blue in luma. The default is BT.601's.
+struct ColourMatrix {
+  float red = 0.299F;
+  float blue = 0.114F;
+
+  bool operator==(const ColourMatrix&) const = default;
 };
 
 enum class Colour { kGrey, kYuv, kRgb };
@@ -33,12 +48,17 @@ struct ImageView {
   std::array<Channel, 3> channels;  ///< Y, Cb, Cr or R, G, B
   bool limited_range = false;
   Size size;         ///< of the picture as it is analysed
-  Affine to_stored;  ///< from that picture to the stored pixels
+  Affine to_stored;  ///< from that picture, which is upright and has square pixels, to the stored ones
+  ColourMatrix matrix;
+  float gain = 1;  ///< of the brightness as it is analysed; below 6
 
   /// The same pixels as a picture of `new_size`, whose points `map` takes into this one.
   ImageView through(const Affine& map, Size new_size) const {
-    return {colour, channels, limited_range, new_size, to_stored.after(map)};
+    return {colour, channels, limited_range, new_size, to_stored.after(map), matrix, gain};
   }
+  std::span<const Channel> components() const { return {channels.data(), colour == Colour::kGrey ? 1U : 3U}; }
+  /// The width and height of a stored pixel in the picture.
+  Point stored_pixel() const { return {1 / length(to_stored.across), 1 / length(to_stored.down)}; }
   /// The channel that best stands for brightness.
   const Channel& brightness() const { return channels[colour == Colour::kRgb ? 1 : 0]; }
 };
@@ -64,7 +84,7 @@ class Plane {
   std::vector<std::uint8_t> bytes_;
 };
 
-/// Owned full-range Y, Cb and Cr, with chroma at half size.
+/// Owned full-range Y, Cb and Cr by BT.601, with chroma at half size.
 struct Image {
   Image() = default;
   explicit Image(Size size) { resize(size); }

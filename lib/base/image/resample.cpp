@@ -20,7 +20,7 @@ void resize_chroma(std::span<const Channel, 2> chroma, const Box& region, Image&
   const Box unit = Box::of(chroma[0].subsampling);
   const Box samples = Affine::scaling(1 / unit.width, 1 / unit.height)(chroma_region(region, target.size()));
   const auto planes = std::span(target.planes).last<2>();
-  if (chroma[0].step > 1) {
+  if (std::abs(chroma[1].data - chroma[0].data) < chroma[0].step) {
     resize(chroma, samples, planes);
   } else {
     resize(chroma.first<1>(), samples, planes.first<1>());
@@ -42,10 +42,7 @@ void resize_rgb(const ImageView& source, const Box& region, Image& target) {
   resize_chroma(chroma, Box::of(target.size()), target);
 }
 
-void resize_region(const ImageView& source, const Box& region, Image& target) {
-  if (source.colour == Colour::kRgb) {
-    return resize_rgb(source, region, target);
-  }
+void resize_yuv(const ImageView& source, const Box& region, Image& target) {
   resize(std::span(source.channels).first<1>(), region, std::span(target.planes).first<1>());
   if (source.colour == Colour::kYuv) {
     resize_chroma(std::span(source.channels).last<2>(), region, target);
@@ -59,6 +56,16 @@ void resize_region(const ImageView& source, const Box& region, Image& target) {
     } else if (source.limited_range) {
       stretch(chroma, 128, 128, 255.F / 224);
     }
+  }
+  if (source.colour == Colour::kYuv && source.matrix != ColourMatrix()) {
+    to_bt601(source.matrix, target);
+  }
+}
+
+void resize_region(const ImageView& source, const Box& region, Image& target) {
+  (source.colour == Colour::kRgb ? resize_rgb : resize_yuv)(source, region, target);
+  if (source.gain != 1) {
+    stretch(target.planes[0], 0, 0, source.gain);
   }
 }
 

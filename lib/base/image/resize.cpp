@@ -86,24 +86,32 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// Never reads past `count` bytes of a line, since the lines may be someone else's.
-template <int kLanes>
+/// Never reads past `count` samples of a line, since the lines may be someone else's. With `kDeep`, samples
+/// are 16 bits wide, and `shift` takes them down to 8.
+template <int kLanes, bool kDeep = false>
 HWY_INLINE void blend(const std::uint8_t* source, std::ptrdiff_t stride, const Taps& taps, int count,
-                      std::uint8_t* HWY_RESTRICT target) {
+                      std::uint8_t* HWY_RESTRICT target, int shift = 0) {
   const hn::CappedTag<std::uint16_t, kLanes> wide;
   const hn::RebindToSigned<decltype(wide)> with_sign;
   const hn::Rebind<std::uint8_t, decltype(wide)> narrow;
   const int lanes = static_cast<int>(hn::Lanes(wide));
   if constexpr (kLanes > 1) {
     if (count < lanes) {
-      return blend<kLanes == 32 ? 16 : 1>(source, stride, taps, count, target);
+      return blend<kLanes == 32 ? 16 : 1, kDeep>(source, stride, taps, count, target, shift);
     }
   }
   for (int next = 0; next < count; next += lanes) {
     const int x = std::min(next, count - lanes);
     auto sum = hn::Set(wide, kWhole / 2);
     for (int k = 0; k < taps.count; ++k) {
-      const auto samples = hn::PromoteTo(wide, hn::LoadU(narrow, source + taps.lines[k] * stride + x));
+      const std::uint8_t* line = source + taps.lines[k] * stride;
+      auto samples = hn::Set(wide, 255);
+      if constexpr (kDeep) {
+        const auto deep = hn::LoadU(wide, reinterpret_cast<const std::uint16_t*>(line) + x);
+        samples = hn::Min(samples, hn::ShiftRightSame(deep, shift));
+      } else {
+        samples = hn::PromoteTo(wide, hn::LoadU(narrow, line + x));
+      }
       sum = hn::Add(sum, hn::Mul(samples, hn::Set(wide, taps.weights[k])));
     }
     hn::StoreU(hn::DemoteTo(narrow, hn::BitCast(with_sign, hn::ShiftRight<8>(sum))), narrow, target + x);
@@ -157,12 +165,21 @@ void resize_bands(std::span<const Channel> sources, std::span<Plane> targets, Sc
   const int first = scratch.columns.front().lines[0];
   const int last = scratch.columns.back().lines[scratch.columns.back().count - 1];
   const std::uint8_t* start = lowest.data + static_cast<std::ptrdiff_t>(first) * shape.step;
-  const int bytes = (last - first) * shape.step + static_cast<int>(highest.data - lowest.data) + 1;
+  const int width = shape.shift == 0 ? 1 : 2;  // of a sample, in bytes
+  const int step = shape.step / width;
+  const int samples = (last - first) * step + static_cast<int>(highest.data - lowest.data) / width + 1;
+  const auto blend_rows = [&](int y, std::uint8_t* target) {
+    if (shape.shift == 0) {
+      blend<32>(start, shape.stride, scratch.rows[y], samples, target);
+    } else {
+      blend<32, true>(start, shape.stride, scratch.rows[y], samples, target, shape.shift);
+    }
+  };
 
   const auto single = [](const Taps& taps) { return taps.count == 1; };
-  if (bytes == size.width && shape.step == 1 && std::ranges::all_of(scratch.columns, single)) {
+  if (samples == size.width && step == 1 && std::ranges::all_of(scratch.columns, single)) {
     for (int y = 0; y < size.height; ++y) {
-      blend<32>(start, shape.stride, scratch.rows[y], bytes, targets[0].row(y));
+      blend_rows(y, targets[0].row(y));
     }
     return;
   }
@@ -172,17 +189,17 @@ void resize_bands(std::span<const Channel> sources, std::span<Plane> targets, Sc
   for (int top = 0; top < size.height; top += kBand) {
     const int rows = std::min(kBand, size.height - top);
     const int padded = whole_tiles(rows);
-    scratch.band.resize({whole_tiles(bytes), padded});
+    scratch.band.resize({whole_tiles(samples), padded});
     for (int y = 0; y < rows; ++y) {
-      blend<32>(start, shape.stride, scratch.rows[top + y], bytes, scratch.band.row(y));
+      blend_rows(top + y, scratch.band.row(y));
     }
     transpose(scratch.band, scratch.turned);
     scratch.blended.resize({padded, whole_tiles(size.width)});
     for (std::size_t c = 0; c < sources.size(); ++c) {
-      const std::uint8_t* columns = scratch.turned.row(static_cast<int>(sources[c].data - lowest.data));
+      const std::uint8_t* columns =
+          scratch.turned.row(static_cast<int>(sources[c].data - lowest.data) / width);
       for (int x = 0; x < size.width; ++x) {
-        blend<32>(columns, std::ptrdiff_t{padded} * shape.step, scratch.columns[x], padded,
-                  scratch.blended.row(x));
+        blend<32>(columns, std::ptrdiff_t{padded} * step, scratch.columns[x], padded, scratch.blended.row(x));
       }
       transpose(scratch.blended, scratch.band);
       for (int y = 0; y < rows; ++y) {

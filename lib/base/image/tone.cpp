@@ -52,6 +52,30 @@ void mix_samples(const std::array<Plane, 3>& rgb, const std::array<float, 3>& sh
   }
 }
 
+/// `shares` are those of Cb and Cr in what luma, Cb and Cr gain. `gains` takes luma's, around 128.
+void remix_chroma(Image& image, const std::array<Point, 3>& shares, Plane& gains) {
+  const auto middle = hn::Set(Wide(), 128);
+  for (std::size_t i = 0; i < gains.count(); i += hn::Lanes(Wide())) {
+    const auto cb = load(image.planes[1], i);
+    const auto cr = load(image.planes[2], i);
+    const auto gain = [&](Point share) {  // in 64ths of a level at first
+      const auto sum = hn::Add(hn::MulHigh(hn::ShiftLeft<7>(hn::Sub(cb, middle)), constant(share.x * 32768)),
+                               hn::MulHigh(hn::ShiftLeft<7>(hn::Sub(cr, middle)), constant(share.y * 32768)));
+      return hn::ShiftRight<6>(hn::Add(sum, hn::Set(Wide(), 33)));
+    };
+    store(hn::Add(middle, gain(shares[0])), gains, i);
+    store(hn::Add(cb, gain(shares[1])), image.planes[1], i);
+    store(hn::Add(cr, gain(shares[2])), image.planes[2], i);
+  }
+}
+
+/// `gains` are around 128.
+void add_gains(Plane& plane, const Plane& gains) {
+  for (std::size_t i = 0; i < plane.count(); i += hn::Lanes(Wide())) {
+    store(hn::Sub(hn::Add(load(plane, i), load(gains, i)), hn::Set(Wide(), 128)), plane, i);
+  }
+}
+
 }  // namespace
 }  // namespace facekit::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -61,21 +85,24 @@ namespace facekit {
 
 HWY_EXPORT(stretch_samples);
 HWY_EXPORT(mix_samples);
+HWY_EXPORT(remix_chroma);
+HWY_EXPORT(add_gains);
 
-Moments moments(const Plane& plane) {
+Moments moments(const Plane& plane, int inset) {
+  const Size size{plane.size().width - 2 * inset, plane.size().height - 2 * inset};
   double sum = 0;
   double squares = 0;
-  for (int y = 0; y < plane.size().height; ++y) {
+  for (int y = 0; y < size.height; ++y) {
     std::uint32_t row_sum = 0;
     std::uint32_t row_squares = 0;
-    for (const std::uint32_t sample : std::span(plane.row(y), plane.size().width)) {
+    for (const std::uint32_t sample : std::span(plane.row(y + inset) + inset, size.width)) {
       row_sum += sample;
       row_squares += sample * sample;
     }
     sum += row_sum;
     squares += row_squares;
   }
-  const auto count = static_cast<double>(plane.count());
+  const double count = static_cast<double>(size.width) * size.height;
   const double mean = sum / count;
   return {static_cast<float>(mean),
           static_cast<float>(std::sqrt(std::max(0.0, squares / count - mean * mean)))};
@@ -93,6 +120,42 @@ void normalise(Image& image) {
   stretch(image.planes[0], mean, 128, gain);
   stretch(image.planes[1], 128, 128, gain);
   stretch(image.planes[2], 128, 128, gain);
+}
+
+void normalise_by_middle(Image& image) {
+  constexpr float kContrast = 36;
+  constexpr float kMaxGain = 6;
+  const auto middle = [](const Plane& plane) { return moments(plane, plane.size().width / 4); };
+  const auto [mean, deviation] = middle(image.planes[0]);
+  const float gain = kContrast / std::max(deviation, kContrast / kMaxGain);
+  stretch(image.planes[0], mean, 128, gain);
+  stretch(image.planes[1], middle(image.planes[1]).mean, 128, gain / 2);
+  stretch(image.planes[2], middle(image.planes[2]).mean, 128, gain / 2);
+}
+
+void to_bt601(ColourMatrix from, Image& image) {
+  constexpr ColourMatrix kTo;
+  // Each colour less the old luma, by Cb and Cr.
+  const Point red{0, 2 * (1 - from.red)};
+  const Point blue{2 * (1 - from.blue), 0};
+  const Point green = (red * from.red + blue * from.blue) * (-1 / (1 - from.red - from.blue));
+  const Point luma = red * kTo.red + blue * kTo.blue + green * (1 - kTo.red - kTo.blue);
+  const std::array shares{luma, (blue - luma) * (0.5F / (1 - kTo.blue)) - Point{1, 0},
+                          (red - luma) * (0.5F / (1 - kTo.red)) - Point{0, 1}};
+  thread_local Plane half;
+  thread_local Plane whole;
+  half.resize(image.planes[1].size());
+  whole.resize(image.size());
+  HWY_DYNAMIC_DISPATCH(remix_chroma)(image, shares, half);
+  const auto [width, height] = whole.size();
+  for (int y = 0; y < height; ++y) {
+    const std::uint8_t* HWY_RESTRICT gains = half.row(y / 2);
+    std::uint8_t* HWY_RESTRICT doubled = whole.row(y);
+    for (std::ptrdiff_t x = 0; 2 * x < width; ++x) {
+      doubled[2 * x] = doubled[2 * x + 1] = gains[x];
+    }
+  }
+  HWY_DYNAMIC_DISPATCH(add_gains)(image.planes[0], whole);
 }
 
 void rgb_to_yuv(const std::array<Plane, 3>& rgb, std::array<Plane, 3>& yuv) {

@@ -1,5 +1,7 @@
 #include "base/model/store.h"
 
+#include <sys/stat.h>
+
 #include <map>
 #include <mutex>
 
@@ -12,9 +14,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
+bool is_path(const std::string& name) { return name.find_first_of("/.") != std::string::npos; }
+
+std::string revision_of(const fs::path& path) {
+  struct stat file{};
+  stat(path.c_str(), &file);  // reading the file reports a fault
+  return std::to_string(file.st_dev) + " " + std::to_string(file.st_ino) + " " +
+         std::to_string(file.st_size) + " " + std::to_string(file.st_mtim.tv_sec) + " " +
+         std::to_string(file.st_mtim.tv_nsec);
+}
+
 /// Shipped models lie at a fixed place relative to this library, installed or in a build folder.
 fs::path locate(const std::string& name) {
-  if (name.find_first_of("/.") != std::string::npos) {
+  if (is_path(name)) {
     return name;
   }
   for (const char* folder : {FACEKIT_INSTALLED_MODELS, "../models"}) {
@@ -55,16 +67,16 @@ Node read_model(const std::string& name, const std::string& kind) {
   return naming(path, [&] { return read_checked(path, kind); });
 }
 
+std::string model_revision(const std::string& name) { return revision_of(name); }
+
 std::shared_ptr<const void> load_shared(const std::string& name, const std::string& kind,
                                         const ModelBuilder& build) {
-  using Key = std::tuple<fs::path, fs::file_time_type, std::uintmax_t, std::string>;
+  using Key = std::pair<std::string, std::string>;
   static std::mutex mutex;
   static std::map<Key, std::weak_ptr<const void>> loaded;
 
   const fs::path path = locate(name);
-  std::error_code unread;  // reading the file reports the cause
-  const Key key{fs::canonical(path, unread), fs::last_write_time(path, unread), fs::file_size(path, unread),
-                kind};
+  const Key key{revision_of(path), kind};
   const std::scoped_lock lock(mutex);
   std::erase_if(loaded, [](const auto& entry) { return entry.second.expired(); });
   auto model = loaded[key].lock();

@@ -13,6 +13,9 @@ Error model_error(const std::string& path, const Error& fault);
 /// `name` is a shipped model's name or a path. Checks the container, and the kind unless it is empty.
 Node read_model(const std::string& name, const std::string& kind = {});
 
+/// Differs once the file of that path has been replaced, changed or removed.
+std::string model_revision(const std::string& name);
+
 using ModelBuilder = std::function<std::shared_ptr<const void>(const Node&)>;
 std::shared_ptr<const void> load_shared(const std::string& name, const std::string& kind,
                                         const ModelBuilder& build);

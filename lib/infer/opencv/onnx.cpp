@@ -91,14 +91,18 @@ cv::Mat input_blob(const Image& chip, const OnnxInput& input) {
 
 class DnnRunner : public Runner {
  public:
-  DnnRunner(std::string_view onnx, OnnxInput input) : net_(read_net(onnx)), input_(std::move(input)) {}
+  DnnRunner(std::string_view onnx, OnnxInput input)
+      : net_(read_net(onnx)), names_(net_.getUnconnectedOutLayersNames()), input_(std::move(input)) {}
 
   std::span<const float> run(std::span<const Image> images) override {
     outputs_.clear();
     for (const Image& image : images) {
       const cv::Mat output = explained(kCannotRun, [&] {
         net_.setInput(input_blob(image, input_));
-        return net_.forward();
+        // Left to choose, OpenCV 4 gives the last output and OpenCV 5 the first.
+        std::vector<cv::Mat> all;
+        net_.forward(all, names_);
+        return all.back();
       });
       if (output.empty() || output.depth() != CV_32F || !cv::checkRange(output)) {
         throw Error(std::string(kCannotRun) + ": its output is not finite numbers");
@@ -110,6 +114,7 @@ class DnnRunner : public Runner {
 
  private:
   cv::dnn::Net net_;
+  std::vector<std::string> names_;  ///< of the outputs
   OnnxInput input_;
   std::vector<float> outputs_;
 };

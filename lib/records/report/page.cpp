@@ -1,5 +1,7 @@
 #include "records/report/page.h"
 
+#include <set>
+
 #include "base/quantity.h"
 #include "base/text.h"
 #include "records/xml.h"
@@ -24,6 +26,10 @@ td div, .time div div { background: #2f6fde; border-radius: 2px } td div { heigh
 .time div:not(.bar) { flex: 1; display: flex; flex-direction: column; justify-content: end; position: relative; min-width: 0 }
 .time span { position: absolute; top: 100%; font-size: .78rem; white-space: nowrap }
 .time small { text-align: center; font-size: .7rem } .bar { flex: none }
+.out { background: repeating-linear-gradient(135deg, #f3c9c4 0 3px, #fff 3px 7px) }
+body > section { margin: 1rem 0; overflow-x: auto } th { font-weight: 600; padding: .15rem .4rem }
+.grid td, .grid th { width: auto; text-align: right; padding: .15rem .4rem } .grid tr { border-bottom: 1px solid #e6eaf0 }
+.grid :is(td, th):first-child { text-align: left }
 )";
 
 xml_node add(xml_node parent, const char* tag, const std::string& text = {},
@@ -67,45 +73,112 @@ void bars(xml_node parent, const std::string& heading, const Breakdown& counts, 
   }
 }
 
-std::string moment_text(Time time, Time step, bool dated) {
-  const std::string iso = iso_time(UtcTime(time));
-  if (!dated) {
-    return std::to_string(time / 1h) + iso.substr(13, 6);
+/// The first row is the heading.
+void grid(xml_node section, const std::vector<std::vector<std::string>>& rows) {
+  const xml_node table = add(section, "table", {}, "grid");
+  for (const auto& cells : rows) {
+    const xml_node row = add(table, "tr");
+    for (const std::string& text : cells) {
+      add(row, &cells == rows.data() ? "th" : "td", text);
+    }
   }
-  return step >= 24h ? iso.substr(0, 10) : iso.substr(5, 5) + " " + iso.substr(11, step >= 1min ? 5 : 8);
 }
 
-void timeline(xml_node parent, const Tally& tally) {
-  constexpr int kMostBars = 48;
+std::string short_moment(const Timeline& timeline, Time time, bool dated) {
+  const std::string text = timeline.text(time);
+  if (!dated) {
+    return text;
+  }
+  return timeline.step() >= 24h ? text.substr(0, 10)
+                                : text.substr(5, 5) + " " + text.substr(11, timeline.step() >= 1min ? 5 : 8);
+}
+
+void arrivals(xml_node parent, const Tally& tally, const Timeline& timeline, const std::string& zone) {
+  constexpr std::size_t kLeastColumns = 12;
   const bool dated = tally.dated();
-  std::vector<Time> times(tally.arrivals.size());
-  std::ranges::transform(tally.arrivals, times.begin(), [&](const auto& arrival) {
-    return dated && arrival.utc ? arrival.utc->time_since_epoch() : arrival.running;
-  });
-  const auto [first, last] = std::ranges::minmax(times);
-  Time step = 1s;
-  for (const Time next :
-       std::initializer_list<Time>{5s, 15s, 1min, 5min, 15min, 30min, 1h, 3h, 6h, 24h, 168h, 720h, 8760h}) {
-    step = last / step - first / step < kMostBars ? step : next;
+  std::vector<std::size_t> counts(timeline.size());
+  for (const Tally::Event& arrival : tally.arrivals) {
+    ++counts[timeline.bucket_of(tally.time_of(arrival))];
   }
-  std::vector<std::size_t> counts(std::max<std::size_t>(last / step - first / step + 1, 12));
-  for (const Time time : times) {
-    ++counts[time / step - first / step];
-  }
+  const auto outages = tally.coverage.outages();
   const std::size_t most = std::ranges::max(counts);
-  const xml_node chart =
-      add(card(parent, "Arrivals per " + duration_text(step) + (dated ? ", UTC" : " of video")), "div", {},
-          "time");
-  for (std::size_t i = 0; i < counts.size(); ++i) {
+  const std::size_t columns = std::max(counts.size(), kLeastColumns);
+  const xml_node chart = add(
+      card(parent, "Arrivals per " + duration_text(timeline.step()) + (dated ? ", " + zone : " of video")),
+      "div", {}, "time");
+  for (std::size_t i = 0; i < columns; ++i) {
     xml_node column = add(chart, "div");
-    const std::string moment = moment_text((first / step + static_cast<int>(i)) * step, step, dated);
-    column.append_attribute("title") = moment.c_str();
+    if (i >= counts.size()) {
+      continue;
+    }
+    const bool out = dated && std::ranges::any_of(outages, [&](const auto& source) {
+                       return timeline.overlap(i, source.second) > Time{};
+                     });
+    const std::string moment = short_moment(timeline, timeline.span(i).start, dated);
+    column.append_attribute("title") = (moment + (out ? ", outage" : "")).c_str();
+    if (out) {
+      column.append_attribute("class") = "out";
+    }
     add(column, "small", counts[i] > 0 ? std::to_string(counts[i]) : "");
     add(column, "div", {}, "bar").append_attribute("style") =
         ("height:" + percent(counts[i], most, 1)).c_str();
-    if (const std::size_t every = (counts.size() + 5) / 6; i % every == 0 && i + every / 2 < counts.size()) {
+    if (const std::size_t every = (columns + 5) / 6; i % every == 0 && i + every / 2 < columns) {
       add(column, "span", moment);
     }
+  }
+}
+
+void outages(xml_node parent, const Tally& tally, const Timeline& timeline) {
+  std::vector<std::vector<std::string>> rows{{"Source", "From", "To", "Length"}};
+  for (const auto& [source, spans] : tally.coverage.outages()) {
+    for (const auto& [start, end] : spans) {
+      rows.push_back({source, timeline.text(start), timeline.text(end), duration_text(end - start)});
+    }
+  }
+  if (tally.dated() && rows.size() > 1) {
+    const xml_node section = card(parent, "Outages");
+    add(section, "p", "There are no records of these times, which the chart hatches, so nobody was counted.");
+    grid(section, rows);
+  }
+}
+
+void crossings(xml_node parent, const Tally& tally) {
+  std::map<std::string, std::array<std::size_t, 2>> lines;
+  for (const Tally::Event& event : tally.crossings) {
+    const std::string source = tally.sources.size() > 1 ? event.source + ": " : "";
+    ++lines[source + event.crossing->name][event.crossing->inward ? 0 : 1];
+  }
+  std::vector<std::vector<std::string>> rows{{"Line", "In", "Out"}};
+  for (const auto& [name, counts] : lines) {
+    rows.push_back({name, std::to_string(counts[0]), std::to_string(counts[1])});
+  }
+  if (!lines.empty()) {
+    grid(card(parent, "Crossings"), rows);
+  }
+}
+
+void hours(xml_node parent, const Tally& tally, const Timeline& timeline) {
+  using Group = std::tuple<bool, std::optional<Quantity>, std::string, std::string>;  // in the columns' order
+  std::set<Group> groups;
+  std::map<std::int64_t, std::map<Group, std::size_t>> counts;
+  for (const Tally::Event& arrival : tally.arrivals) {
+    const Group group{arrival.age.empty(), Quantity::parse(arrival.age), arrival.age, arrival.gender};
+    const std::int64_t hour = timeline.local(tally.time_of(arrival)) / 1h;
+    groups.insert(group);
+    ++counts[tally.dated() ? hour % 24 : hour][group];
+  }
+  std::vector<std::vector<std::string>> rows{{tally.dated() ? "Hour" : "Hour of video"}};
+  for (const auto& [unknown, range, age, gender] : groups) {
+    rows[0].push_back(age.empty() && gender.empty() ? "unknown" : joined({age, gender}, " "));
+  }
+  for (auto& [hour, by_group] : counts) {
+    auto& row = rows.emplace_back(1, std::to_string(hour) + ":00");
+    for (const Group& group : groups) {
+      row.push_back(std::to_string(by_group[group]));
+    }
+  }
+  if (tally.labels.contains("age") || tally.labels.contains("gender")) {
+    grid(card(parent, "Visitors by hour, age and gender"), rows);
   }
 }
 
@@ -164,7 +237,9 @@ void breakdowns(xml_node cards, const Tally& tally) {
 
 }  // namespace
 
-std::string report_page(const Tally& tally, const std::string& title) {
+std::string report_page(const Tally& tally, const ReportSettings& settings) {
+  const Timeline timeline(tally, settings);
+  const std::string& title = settings.title;
   pugi::xml_document document;
   xml_node html = document.append_child("html");
   html.append_attribute("lang") = "en";
@@ -174,12 +249,18 @@ std::string report_page(const Tally& tally, const std::string& title) {
   const xml_node body = add(html, "body");
   add(body, "h1", title);
   add(body, "p",
-      "A visitor is one track, so a person who leaves and returns counts twice. Attributes are estimates of "
-      "appearance.");
+      "A visitor is one track, so a person who leaves and returns counts twice, and only people who face the "
+      "camera count. Attributes are estimates of appearance.");
+  if (tally.unusable > 0) {
+    add(body, "p", std::to_string(tally.unusable) + " visitors never showed a face fit to classify.");
+  }
   std::ranges::for_each(tally.notes, [&](const std::string& note) { add(body, "p", note); });
   headline(add(body, "div", {}, "cards"), tally);
-  if (!tally.arrivals.empty()) {
-    timeline(body, tally);
+  if (timeline.size() > 0) {
+    arrivals(body, tally, timeline, settings.time_zone);
+    outages(body, tally, timeline);
+    crossings(body, tally);
+    hours(body, tally, timeline);
   }
   breakdowns(add(body, "div", {}, "cards"), tally);
   return R"(<!DOCTYPE html><meta charset="utf-8"><meta name="viewport" content="width=device-width">)" +

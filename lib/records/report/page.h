@@ -1,10 +1,10 @@
 #pragma once
 
-#include "records/report/tally.h"
+#include "records/report/timeline.h"
 
 namespace facekit {
 
 /// One HTML page that needs no other file and has no script.
-std::string report_page(const Tally& tally, const std::string& title);
+std::string report_page(const Tally& tally, const ReportSettings& settings);
 
 }  // namespace facekit

@@ -10,13 +10,9 @@
 namespace facekit {
 namespace {
 
-/// A file that is analysed faster or slower than it plays has the host's time of analysis.
-bool kept_pace(const Stamp& first, const Stamp& last) {
-  if (!first.utc || !last.utc || !first.running_time || !last.running_time) {
-    return false;
-  }
-  const double played = seconds(*last.running_time - *first.running_time);
-  return last.camera_clock || std::abs(seconds(*last.utc - *first.utc) - played) <= played / 10;
+std::string label_of(const Visit& visit, std::string_view name) {
+  const auto found = std::ranges::find(visit.attributes, name, &Attribute::name);
+  return found != visit.attributes.end() ? found->label : "";
 }
 
 }  // namespace
@@ -24,8 +20,16 @@ bool kept_pace(const Stamp& first, const Stamp& last) {
 void Tally::count(const Visit& visit, const std::string& source, bool ended) {
   ++visitors;
   ++sources[source];
-  if (visit.first.running_time) {
-    arrivals.push_back({visit.first.utc, *visit.first.running_time});
+  unusable += visit.usable == false ? 1 : 0;
+  const auto event = [&](const Stamp& stamp) {
+    return Event{stamp.utc, stamp.running_time.value_or(Time{}), source, label_of(visit, "age"),
+                 label_of(visit, "gender")};
+  };
+  if (visit.first.running_time || visit.first.utc) {
+    arrivals.push_back(event(visit.first));
+  }
+  for (const TimedCrossing& crossing : visit.crossings) {
+    crossings.emplace_back(event(crossing.stamp)).crossing = crossing;
   }
   if (ended) {
     dwells.push_back(visit.duration);
@@ -41,59 +45,61 @@ void Tally::count(const Visit& visit, const std::string& source, bool ended) {
 
 void Tally::add_untracked(const std::filesystem::path& path) {
   constexpr Time kAbsence = std::chrono::seconds(3);
-  VisitLog log;
-  std::map<FaceId, Time> seen;
-  const auto count_ends = [&](const std::vector<TrackRecord>& records) {
+  struct Stream {
+    VisitLog log;
+    std::map<FaceId, Time> seen;
+  };
+  std::map<std::string, Stream> streams;
+  const auto count_ends = [&](const std::vector<TrackRecord>& records, const std::string& source) {
     for (const TrackRecord& record : records) {
       if (record.type == TrackRecord::kEnd) {
-        count(record.visit, {}, true);
+        count(record.visit, source, true);
       }
     }
   };
   for_each_record(path, [&](std::string_view line, std::uint64_t) {
-    FrameRecord frame = read_head(line).type == "frame" ? read_frame(line) : FrameRecord();
+    const RecordHead head = read_head(line);
+    FrameRecord frame = head.type == "frame" ? read_frame(line) : FrameRecord();
+    const std::string source = head.time ? head.source : "";  // each picture is a source of its own
+    auto& [log, seen] = streams[source];
     const Time time = frame.stamp.running_time.value_or(Time{});
     std::erase_if(seen, [&](const auto& entry) { return std::chrono::abs(time - entry.second) > kAbsence; });
     for (const Face& face : frame.faces) {
       if (face.dwell) {
         seen[face.id] = time;
       } else {
-        count({.first = frame.stamp, .zones = face.zones, .attributes = face.attributes}, {}, false);
+        count({.first = frame.stamp, .zones = face.zones, .attributes = face.attributes}, source, false);
       }
     }
     std::ranges::transform(seen, std::back_inserter(frame.open),
                            [](const auto& entry) { return entry.first; });
-    count_ends(log.observe(frame));
+    count_ends(log.observe(frame), source);
   });
-  count_ends(log.close());
+  for (auto& [source, stream] : streams) {
+    count_ends(stream.log.close(), source);
+  }
 }
 
 void Tally::add_file(const std::filesystem::path& path) {
-  std::optional<Stamp> first;
-  Stamp last;
-  std::string last_frame;
   bool tracks = false;
   const bool whole = for_each_record(path, [&](std::string_view line, std::uint64_t) {
-    const std::string type = read_head(line).type;
-    if (type == "frame") {
+    const RecordHead head = read_head(line);
+    coverage.add(head);
+    if (head.type == "frame") {
       ++frames;
-      first = first ? first : read_frame(line).stamp;
-      last_frame = line;
-    } else if (type.starts_with("track_")) {
+    } else if (head.type.starts_with("track_")) {
       tracks = true;
       auto [record, source] = read_track(line);
-      first = first.value_or(record.stamp);
-      last = record.stamp;
-      const auto earlier = open.extract({source, record.visit.id});
+      const auto earlier = open.extract({source, record.stamp.run, record.visit.id});
       if (record.type == TrackRecord::kEnd) {
         // An end in a later fragment than its start has no position for that start.
         record.visit.first = earlier ? earlier.mapped().first : record.visit.first;
         return count(record.visit, source, true);
       }
-      if (earlier) {  // ids start again in a new run
+      if (earlier) {  // records with no run cannot tell that ids have started again
         count(earlier.mapped(), source, false);
       }
-      open[{source, record.visit.id}] = record.visit;
+      open[{source, record.stamp.run, record.visit.id}] = record.visit;
     }
   });
   if (!whole) {
@@ -102,15 +108,15 @@ void Tally::add_file(const std::filesystem::path& path) {
   if (!tracks && open.empty()) {
     add_untracked(path);
   }
-  if (first && first->running_time) {
+  if (const auto live = coverage.take_pace()) {
     ++timed_files;
-    live_files += kept_pace(*first, last_frame.empty() ? last : read_frame(last_frame).stamp) ? 1 : 0;
+    live_files += *live ? 1 : 0;
   }
 }
 
 void Tally::finish() {
   for (const auto& [key, visit] : open) {
-    count(visit, key.first, false);
+    count(visit, std::get<0>(key), false);
   }
   if (!open.empty()) {
     notes.push_back(std::to_string(open.size()) +

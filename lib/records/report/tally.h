@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <map>
 
-#include "records/record.h"
+#include "records/report/coverage.h"
 
 namespace facekit {
 
@@ -14,10 +14,20 @@ struct Tally {
   /// Dates, where the records were made as things happened; else time into the video.
   bool dated() const { return live_files == timed_files && timed_files > 0; }
 
-  struct Arrival {
+  /// An arrival, or a crossing of a line.
+  struct Event {
     std::optional<UtcTime> utc;
     Time running{};
+    std::string source;
+    std::string age;  ///< labels; empty where unknown
+    std::string gender;
+    std::optional<Crossing> crossing;
   };
+  /// Since 1970 if the tally is dated, and else into the video.
+  Time time_of(const Event& event) const {
+    return dated() && event.utc ? event.utc->time_since_epoch() : event.running;
+  }
+
   struct Zone {
     std::size_t visitors = 0;
     std::chrono::duration<double> dwell{};
@@ -27,15 +37,18 @@ struct Tally {
   std::size_t frames = 0;
   std::size_t timed_files = 0;
   std::size_t live_files = 0;
-  std::vector<Arrival> arrivals;
+  std::size_t unusable = 0;  ///< visitors who never showed a face fit to classify
+  std::vector<Event> arrivals;
+  std::vector<Event> crossings;
+  Coverage coverage;
   std::vector<Time> dwells;
   std::map<std::string, std::size_t> sources;
   std::map<std::string, Zone> zones;
   std::map<std::string, std::map<std::string, std::size_t>> labels;  ///< by attribute
   std::vector<std::string> notes;
 
-  /// Tracks that have started and not ended, perhaps in an earlier file, by source and id.
-  std::map<std::pair<std::string, FaceId>, Visit> open;
+  /// Tracks that have started and not ended, perhaps in an earlier file, by source, run and id.
+  std::map<std::tuple<std::string, RunId, FaceId>, Visit> open;
   /// Counts those as visitors with no known dwell.
   void finish();
 

@@ -1,5 +1,7 @@
 #include "train/pictures/picture.h"
 
+#include <turbojpeg.h>
+
 #include <algorithm>
 #include <mutex>
 #include <opencv2/imgcodecs.hpp>
@@ -9,6 +11,7 @@
 #include "base/files.h"
 #include "base/scoped.h"
 #include "base/text.h"
+#include "train/pictures/exif.h"
 
 namespace facekit {
 namespace {
@@ -47,18 +50,44 @@ class SizeGuard : public cv::MatAllocator {
   const cv::MatAllocator& usual_ = *cv::Mat::getStdAllocator();
 };
 
-cv::Mat decode(std::string bytes) {
+/// OpenCV takes a JPEG that is cut short or damaged for a whole one.
+cv::Mat decode_jpeg(const std::string& file) {
+  const Handle<void, tjDestroy> decoder(tjInitDecompress());
+  const auto* bytes = reinterpret_cast<const unsigned char*>(file.data());
+  const auto check = [&](int status) {
+    const std::string message = status != 0 ? tjGetErrorStr2(decoder.get()) : "";
+    // Other warnings, as of stray bytes between segments, leave the picture whole.
+    if (status != 0 &&
+        (tjGetErrorCode(decoder.get()) == TJERR_FATAL || message.find("remature end") != std::string::npos)) {
+      throw Error("it is damaged (" + message + ")");
+    }
+  };
+  Size size;
+  int subsampling = 0;
+  int colours = 0;
+  check(tjDecompressHeader3(decoder.get(), bytes, file.size(), &size.width, &size.height, &subsampling,
+                            &colours));
+  require_within_limit(size);
+  cv::Mat bgr(size.height, size.width, CV_8UC3);
+  const bool inks = colours == TJCS_CMYK || colours == TJCS_YCCK;
+  cv::Mat cmyk(inks ? bgr.size() : cv::Size(), CV_8UC4);
+  check(tjDecompress2(decoder.get(), bytes, file.size(), inks ? cmyk.data : bgr.data, size.width, 0,
+                      size.height, inks ? TJPF_CMYK : TJPF_BGR, 0));
+  if (inks) {  // they are stored inverted
+    std::transform(cmyk.begin<cv::Vec4b>(), cmyk.end<cv::Vec4b>(), bgr.begin<cv::Vec3b>(),
+                   [](const cv::Vec4b& ink) { return cv::Vec3b(ink[2], ink[1], ink[0]) * (ink[3] / 255.0); });
+  }
+  return bgr;
+}
+
+cv::Mat decode(std::string& bytes, int flags) {
   if (bytes.empty()) {
     throw Error("the file is empty");
   }
-  static std::once_flag prepared;
-  std::call_once(prepared, [] {
-    cv::setNumThreads(0);  // the files run in parallel
-    cv::Mat::setDefaultAllocator(new SizeGuard);
-  });
   const ScopedValue guarded(SizeGuard::decoding, true);
   try {
-    return cv::imdecode(cv::Mat(1, static_cast<int>(bytes.size()), CV_8U, bytes.data()), cv::IMREAD_COLOR);
+    return cv::imdecode(cv::Mat(1, static_cast<int>(bytes.size()), CV_8U, bytes.data()),
+                        cv::IMREAD_COLOR | flags);
   } catch (const cv::Exception& error) {
     throw Error("it is too large or damaged (" + error.err + ")");
   }
@@ -67,12 +96,30 @@ cv::Mat decode(std::string bytes) {
 }  // namespace
 
 Picture::Picture(const fs::path& path) {
-  const auto bgr = std::make_shared<cv::Mat>(decode(read_file(path, kMaxFileBytes)));
+  static std::once_flag prepared;
+  std::call_once(prepared, [] {
+    cv::setNumThreads(0);  // the files run in parallel
+    cv::Mat::setDefaultAllocator(new SizeGuard);
+  });
+  std::string bytes = read_file(path, kMaxFileBytes);
+  const auto bgr = std::make_shared<cv::Mat>();
+  auto orientation = Orientation::kIdentity;
+  if (bytes.starts_with("\xFF\xD8")) {
+    *bgr = decode_jpeg(bytes);
+    orientation = jpeg_orientation(bytes);
+  } else if (bytes.starts_with("RIFF")) {
+    *bgr = decode(bytes, cv::IMREAD_IGNORE_ORIENTATION);
+    orientation = webp_orientation(bytes);
+  } else {
+    *bgr = decode(bytes, 0);
+  }
   if (bgr->empty()) {
     throw Error("it is damaged, or not a JPEG, PNG, WebP, TIFF, BMP or PNM picture");
   }
   pixels_ = bgr;
-  view_ = bgr_view(bgr->data, {bgr->cols, bgr->rows});
+  const Size stored{bgr->cols, bgr->rows};
+  const Framing upright = Framing{stored}.turned(orientation);
+  view_ = bgr_view(bgr->data, stored).through(upright.map, upright.size);
 }
 
 ImageView bgr_view(const std::uint8_t* pixels, Size size) {

@@ -1,6 +1,9 @@
 #include "vision/align/aligner.h"
 
+#include <cinttypes>
+
 #include "base/image/resample.h"
+#include "base/log.h"
 #include "base/stats.h"
 #include "vision/align/pose.h"
 #include "vision/align/quality.h"
@@ -43,6 +46,7 @@ void Aligner::align(const ImageView& image, const FrameFaces& frame, Face& face)
   const bool detected = face.landmarks && usable(*face.landmarks);
   const Landmarks rough = detected ? *face.landmarks : typical_landmarks(face.box);
   face.landmarks.reset();
+  face.usable = false;
   if (!usable(rough)) {
     return;
   }
@@ -70,13 +74,19 @@ void Aligner::align(const ImageView& image, const FrameFaces& frame, Face& face)
   const float quality = memory.sharpness * view_quality(landmarks, pose, face.score, frame.size);
   const bool cutting = refresh && quality >= settings_.min_quality;
   if (refresh) {
-    memory.look = cutting ? cut(image, landmarks, {quality}) : nullptr;
+    memory.look = cutting ? cut(image, landmarks, {quality, frame.time}) : nullptr;
+    FACEKIT_LOG("face %" PRIu64
+                " is %s: its quality is %.2f, from %.0f px between the eyes, a yaw of %.0f, a sharpness of "
+                "%.2f and a score of %.2f",
+                face.id, cutting ? "cut out to be classified" : "below min-quality, and not classified",
+                quality, unit, pose.yaw, memory.sharpness, face.score);
   }
   frame.stats->add(cutting ? Stats::kChips : Stats::kSkippedChips);
   face.landmarks = landmarks;
   face.pose = pose;
   face.quality = quality;
   face.look = quality >= settings_.min_quality ? memory.look : nullptr;
+  face.usable = face.look != nullptr;
 }
 
 void Aligner::align(const ImageView& image, FrameFaces& frame) {

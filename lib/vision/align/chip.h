@@ -26,6 +26,7 @@ struct Chip {
 /// The chips of one face at one moment.
 struct Look {
   float quality = 0;
+  Time time{};  ///< of its frame
   std::vector<Chip> chips;
 
   /// Null if nobody asked for such a chip in time.

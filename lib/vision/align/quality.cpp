@@ -14,7 +14,7 @@ float view_quality(const Landmarks& landmarks, const Pose& pose, float score, Si
   const float turn = std::hypot(pose.yaw, pose.pitch) / 75;
   const Box features = chip_view(landmarks, {{1, 1}, 1.5F})(Box{0, 0, 1, 1});
   const float in_frame = intersection(features, Box::of(frame)).area() / features.area();
-  return size / (1 + turn * turn) * std::sqrt(score) * in_frame * in_frame;
+  return size / (1 + turn * turn) * score * score * in_frame * in_frame;
 }
 
 float sharpness(const Plane& luma) {

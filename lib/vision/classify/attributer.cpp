@@ -1,5 +1,8 @@
 #include "vision/classify/attributer.h"
 
+#include <cinttypes>
+
+#include "base/log.h"
 #include "base/model/store.h"
 #include "base/stats.h"
 #include "base/text.h"
@@ -33,15 +36,40 @@ std::vector<const Head*> choose_heads(const AttributeModel& model, const Attribu
 
 }  // namespace
 
+void Attributer::forget_evidence() {
+  for (auto& [id, memory] : memories_) {
+    const bool named = std::ranges::count(memory.answers, kIdentity, &Attribute::name) > 0;
+    memory = {};
+    if (named) {
+      memory.answers.push_back({kIdentity, kUnknownLabel, 1});
+    }
+  }
+}
+
+bool Attributer::outdated() const { return model_revision(settings_.model) != revision_; }
+
 void Attributer::configure(const AttributerSettings& settings) {
   const std::string name = settings.model.empty() ? AttributerSettings().model : settings.model;
-  auto model = model_ && settings.model == settings_.model ? model_ : load_model<AttributeModel>(name);
-  auto heads = choose_heads(*model, settings);
-  if (heads != heads_) {
-    memories_ = {};
+  const std::string revision = model_revision(settings.model);
+  const bool same_name = model_ && settings.model == settings_.model;
+  auto model = model_;
+  if (!same_name || revision != revision_) {
+    if (same_name) {
+      revision_ = revision;
+      withdrawn_ = true;
+      forget_evidence();
+    }
+    model = load_model<AttributeModel>(name);
+    FACEKIT_LOG("loaded the model '%s'", name.c_str());
+    heads_ = choose_heads(*model, settings);
+    withdrawn_ = false;
+    forget_evidence();
+  } else if (auto heads = choose_heads(*model, settings); heads != heads_) {
+    heads_ = std::move(heads);
+    forget_evidence();
   }
   model_ = std::move(model);
-  heads_ = std::move(heads);
+  revision_ = revision;
   settings_ = settings;
 }
 
@@ -59,6 +87,10 @@ bool Attributer::weigh(const Face& face, Memory& memory) const {
   memory.answers.clear();
   for (std::size_t i = 0; i < heads_.size(); ++i) {
     const Head& head = *heads_[i];
+    if (withdrawn_ && head.name == kIdentity) {
+      memory.answers.push_back({kIdentity, kUnknownLabel, 1});
+      continue;
+    }
     const auto probabilities = head.classify(inputs);
     const Attribute latest = head.answer(probabilities);
     if (!head.live) {
@@ -67,6 +99,9 @@ bool Attributer::weigh(const Face& face, Memory& memory) const {
     Attribute& answer =
         memory.answers.emplace_back(head.live ? latest : head.answer(memory.evidence[i].probabilities()));
     answer.confirmed = answer.label == latest.label;
+    FACEKIT_LOG("face %" PRIu64 ", %s: this look says %s (%.2f), and its track %s (%.2f)", face.id,
+                head.name.c_str(), latest.label.c_str(), latest.confidence, answer.label.c_str(),
+                answer.confidence);
   }
   return true;
 }

@@ -7,7 +7,7 @@
 namespace facekit {
 
 void Evidence::add(std::span<const float> probabilities, float weight) {
-  // Old looks fade, so a track that has jumped to another person recovers.
+  // Old looks fade, so that glasses that come off are noticed.
   constexpr float kMostWeight = 12;
   weight = std::max(weight, 1e-6F);
   weight_ = std::min(weight_, kMostWeight) + weight;

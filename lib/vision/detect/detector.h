@@ -16,9 +16,10 @@ namespace facekit {
 struct Search {
   float min_size = 16;
   float min_score = 0.5F;
-  const Grid* where = nullptr;  ///< the cells that matter, or all; a detector may look further
-  std::span<const Box> known;   ///< faces that need not be found again
-  bool thorough = false;        ///< a miss costs more than time
+  const Grid* where = nullptr;              ///< the cells that matter, or all; a detector may look further
+  std::span<const Box> known;               ///< faces that need not be found again
+  bool thorough = false;                    ///< a miss costs more than time
+  std::vector<Detection>* hints = nullptr;  ///< gains what looked like a face at first sight, best first
 };
 
 /// One way of finding faces, with the working memory of one stream.
@@ -29,6 +30,8 @@ class Detector {
   virtual std::vector<Detection> scan(const ImageView& image, const Search& search) = 0;
   /// The face at about `expected`, whatever its score. Far cheaper than a scan.
   virtual Detection follow(const ImageView& image, const Box& expected) = 0;
+  /// The least score of what redaction hides. Empty for a detector that misses too much to redact by.
+  virtual std::optional<float> suspicion() const { return std::nullopt; }
 };
 
 enum class Method { kNetwork, kHaar, kMct };

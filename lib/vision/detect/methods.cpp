@@ -28,7 +28,9 @@ std::unique_ptr<Detector> network(const DetectorChoice& choice) {
       return std::make_unique<PictureDetector>(opencv_module().yunet(onnx), Sight{.window = 16, .reach = 16});
     });
   }
-  return std::make_unique<NetworkDetector>(load_model<DetectorModel>(model.empty() ? "detector" : model));
+  const std::string name = model.empty() ? "detector" : model;
+  return std::make_unique<NetworkDetector>(load_model<DetectorModel>(name),
+                                           name == "detector" || name == "accurate");
 }
 
 /// A user's cascade sees the frame unscaled, and so finds what it finds in OpenCV.

@@ -12,17 +12,19 @@ constexpr float kPatchSpan = 1.7F;  ///< in face heights
 constexpr int kRefinerOutputs = 15;
 constexpr float kSizeError = 2;  ///< px; a face that measures this much too small still counts
 
-/// Weak proposals are many and each costs a look, while few of them end above a high `min_score`.
-/// What a partial scan misses, the next one or a sweep finds.
-float proposal_gate(const Search& search) {
-  const float highest = search.where != nullptr ? 0.35F : 0.3F;
-  return search.thorough ? 0.18F : std::min(highest, 0.25F + 0.4F * search.min_score);
-}
+constexpr float kLargeFace = 3;         ///< in least face heights
+constexpr float kSmallProposal = 0.8F;  ///< of the least height; a smaller proposal is not judged
+constexpr float kHintScore = 0.12F;     ///< a proposal on a face that is not upright may be this weak
 
-constexpr float kCompanyGate = 0.24F;
+// Of the refiner's own scores.
+constexpr float kGlimpse = 0.15F;  ///< worth a second look, if the face was far from the patch's centre
+constexpr float kLikely = 0.8F;
+constexpr float kSure = 0.9F;
 
-/// Stands in for the proposer where a face is only followed.
-constexpr float kUsualProposal = 0.55F;
+// Of the IoU of two boxes.
+constexpr float kOffCentre = 0.55F;
+constexpr float kCentred = 0.8F;
+constexpr float kSameProposal = 0.45F;
 
 Affine patch_view(const Box& box) {
   const float side = kPatchSpan * box.height;
@@ -49,15 +51,22 @@ DetectorModel::DetectorModel(const Node& root)
       refiner(root["refiner"]),
       pyramid{root["enlargement"].number(1, 2), root["level_step"].number(1.4F, 3)},
       score(root["score"].floats(3)) {
+  // The proposer answers for each cell by itself, or for 2x2 of them at once.
+  const int cells = proposer.channels() == Proposer::kCellOutputs ? 2 : 1;
   for (const int strides : {1, 40}) {
     const int side = strides * Proposer::kStride;
-    proposer.require(root["proposer"], {side, side}, {strides, strides}, Proposer::kOutputs);
+    proposer.require(root["proposer"], {side, side}, {cells * strides, cells * strides},
+                     4 / (cells * cells) * Proposer::kCellOutputs);
+  }
+  if (root.has("gates")) {
+    const auto gate = [&](const char* name) { return root["gates"][name].number(0.001F, 0.999F); };
+    gates = {gate("scan"), gate("partial"), gate("thorough"), gate("usual"), gate("suspicion")};
   }
   refiner.require(root["refiner"], kPatch, {1, 1}, kRefinerOutputs);
 }
 
 Detection DetectorModel::with_proposal(Detection face, float proposal) const {
-  face.logit_penalty = std::max(0.F, score[1] * (logit(kUsualProposal) - logit(proposal)));
+  face.logit_penalty = std::max(0.F, score[1] * (logit(gates.usual) - logit(proposal)));
   if (face.score > 0) {
     face.score = sigmoid(score[0] * logit(std::min(face.score, 0.99999F)) +
                          score[1] * logit(std::min(proposal, 0.99F)) + score[2]);
@@ -65,8 +74,9 @@ Detection DetectorModel::with_proposal(Detection face, float proposal) const {
   return face;
 }
 
-NetworkDetector::NetworkDetector(std::shared_ptr<const DetectorModel> model)
+NetworkDetector::NetworkDetector(std::shared_ptr<const DetectorModel> model, bool shipped)
     : model_(std::move(model)),
+      shipped_(shipped),
       proposer_(model_->proposer, model_->pyramid),
       refiner_(make_runner(model_->refiner, kPatch)),
       patches_(kBatch, Image(kPatch)) {}
@@ -94,7 +104,7 @@ std::vector<Detection> NetworkDetector::judge(const ImageView& image, const std:
   auto found = refine(image, boxes);
   for (std::size_t i = 0; i < found.size(); ++i) {
     // A face far from the patch's centre is judged poorly, so it gets a second look.
-    if (found[i].score > 0.15F && iou(found[i].box, boxes[i]) < 0.55F) {
+    if (found[i].score > kGlimpse && iou(found[i].box, boxes[i]) < kOffCentre) {
       found[i] = refine(image, {found[i].box})[0];
     }
   }
@@ -104,22 +114,23 @@ std::vector<Detection> NetworkDetector::judge(const ImageView& image, const std:
 Detection NetworkDetector::follow(const ImageView& image, const Box& expected) {
   Detection face = judge(image, {expected})[0];
   // A face at the patch's edge gets a middling score, and pulls the box only part of the way.
-  if (face.score > 0.15F && face.score < 0.8F && iou(face.box, expected) < 0.8F) {
+  if (face.score > kGlimpse && face.score < kLikely && iou(face.box, expected) < kCentred) {
     const Detection nearer = judge(image, {face.box})[0];
-    face = nearer.score > 0.9F ? nearer : face;
+    face = nearer.score > kSure ? nearer : face;
   }
-  return model_->with_proposal(face, kUsualProposal);
+  return model_->with_proposal(face, model_->gates.usual);
 }
 
 // Of proposals that overlap, the best is judged first, and the next only if that one is in doubt.
-void NetworkDetector::settle(const ImageView& image, std::vector<Detection> proposals,
-                             std::vector<Box>& settled, std::vector<Detection>& found) {
+std::vector<Detection> NetworkDetector::settle(const ImageView& image, std::vector<Detection> proposals,
+                                               std::vector<Box> settled) {
+  std::vector<Detection> found;
   while (!proposals.empty()) {
     std::vector<Box> boxes;
     std::vector<float> scores;
     std::vector<Detection> waiting;
     for (const Detection& proposal : proposals) {
-      const auto covers = [&](const Box& box) { return iou(box, proposal.box) > 0.45F; };
+      const auto covers = [&](const Box& box) { return iou(box, proposal.box) > kSameProposal; };
       if (std::ranges::any_of(boxes, covers)) {
         waiting.push_back(proposal);
       } else if (std::ranges::none_of(settled, covers)) {
@@ -128,40 +139,37 @@ void NetworkDetector::settle(const ImageView& image, std::vector<Detection> prop
       }
     }
     for (std::size_t i = 0; const Detection& face : judge(image, boxes)) {
-      if (found.emplace_back(model_->with_proposal(face, scores[i++])).score > 0.8F) {
+      if (found.emplace_back(model_->with_proposal(face, scores[i++])).score > kLikely) {
         settled.push_back(face.box);
       }
     }
     proposals = std::move(waiting);
   }
+  return found;
+}
+
+std::optional<float> NetworkDetector::suspicion() const {
+  return shipped_ ? std::optional(model_->gates.suspicion) : std::nullopt;
 }
 
 std::vector<Detection> NetworkDetector::scan(const ImageView& image, const Search& search) {
-  const float gate = proposal_gate(search);
-  auto proposals =
-      proposer_.propose(image, search, search.where != nullptr ? gate : std::min(gate, kCompanyGate));
-  std::erase_if(proposals, [&](const Detection& d) { return d.box.height < 0.8F * search.min_size; });
+  const DetectorModel::Gates& gates = model_->gates;
+  const float usual_gate = search.where != nullptr ? gates.partial : gates.scan;
+  const float gate = search.thorough ? gates.thorough : usual_gate;
+  const float large_gate = search.where != nullptr ? gates.scan : gates.thorough;
+  auto proposals = proposer_.propose(image, search,
+                                     std::min({gate, large_gate, search.hints != nullptr ? kHintScore : 1}));
+  std::erase_if(proposals,
+                [&](const Detection& d) { return d.box.height < kSmallProposal * search.min_size; });
   std::ranges::stable_sort(proposals, std::greater(), &Detection::score);
   proposals.resize(std::min(proposals.size(), 4 * kMaxFaces));
-  // Large proposals are few, so none of them is passed over.
-  const auto first_weak = std::stable_partition(proposals.begin(), proposals.end(), [&](const Detection& d) {
-    return d.score >= gate || d.box.height > 3 * search.min_size;
+  if (search.hints != nullptr) {
+    *search.hints = proposals;
+  }
+  std::erase_if(proposals, [&](const Detection& d) {
+    return d.score < (d.box.height > kLargeFace * search.min_size ? large_gate : gate);
   });
-  std::vector<Detection> weak(first_weak, proposals.end());
-
-  std::vector<Box> settled(search.known.begin(), search.known.end());
-  std::vector<Detection> found;
-  settle(image, {proposals.begin(), first_weak}, settled, found);
-  // Where there are faces, a weak proposal of their size is worth a look too.
-  std::erase_if(weak, [&](const Detection& d) {
-    const auto alike = [&](const Box& box) {
-      return std::abs(box.height - d.box.height) < 0.3F * box.height;
-    };
-    const auto touches = [&](const Box& box) { return iou(box, d.box) > 0.25F; };
-    return std::ranges::none_of(settled, alike) || std::ranges::any_of(settled, touches);
-  });
-  weak.resize(std::min(weak.size(), settled.size() / 2));
-  settle(image, std::move(weak), settled, found);
+  auto found = settle(image, std::move(proposals), {search.known.begin(), search.known.end()});
   std::erase_if(found, [&](const Detection& face) {
     return face.score < search.min_score || !face.landmarks || face.box.height < search.min_size - kSizeError;
   });

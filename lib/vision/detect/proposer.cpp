@@ -9,9 +9,8 @@ namespace {
 // The network knows faces 13 to 50 px high. At a step of 2.5, each level answers for 16 to 40.
 constexpr float kSmallestFace = 16;
 constexpr float kSmallestShrunken = 13.5F;  ///< a shrunken face is sharp, and so can be smaller
-constexpr float kGenerousScore = 0.27F;     ///< above the first level there are few proposals to pay for
+constexpr float kSamePeak = 0.3F;           ///< the IoU of neighbouring cells' boxes
 constexpr int kCell = 8;
-constexpr std::size_t kCellOutputs = 5;
 constexpr int kTileCells = 8;  ///< strides along a tile's side, without its margin of one
 constexpr Size kTile{(kTileCells + 2) * Proposer::kStride, (kTileCells + 2) * Proposer::kStride};
 constexpr std::size_t kMaxRunners = 12;
@@ -66,9 +65,10 @@ void Proposer::examine(const Image& picture, const Affine& to_frame, float min_s
                        std::vector<Detection>& found) {
   const auto outputs = runner_for(picture.size()).run_one(picture);
   const Size cells{picture.size().width / kCell, picture.size().height / kCell};
+  const bool by_stride = network_.channels() > kCellOutputs;
   const auto cell = [&](int x, int y) {
-    const std::size_t position = static_cast<std::size_t>(y / 2) * (cells.width / 2) + x / 2;
-    return outputs.subspan(position * kOutputs + (y % 2 * 2 + x % 2) * kCellOutputs, kCellOutputs);
+    const int index = by_stride ? 2 * (y / 2 * cells.width + y % 2) + x / 2 * 4 + x % 2 : y * cells.width + x;
+    return outputs.subspan(static_cast<std::size_t>(index) * kCellOutputs, kCellOutputs);
   };
   const auto box = [&](int x, int y) {
     return decode_box(cell(x, y).subspan(1),
@@ -78,7 +78,7 @@ void Proposer::examine(const Image& picture, const Affine& to_frame, float min_s
   const auto is_peak = [&](int x, int y) {
     for (int v = std::max(0, y - 1); v < std::min(cells.height, y + 2); ++v) {
       for (int u = std::max(0, x - 1); u < std::min(cells.width, x + 2); ++u) {
-        if (cell(u, v)[0] > cell(x, y)[0] && iou(box(u, v), box(x, y)) > 0.3F) {
+        if (cell(u, v)[0] > cell(x, y)[0] && iou(box(u, v), box(x, y)) > kSamePeak) {
           return false;
         }
       }
@@ -126,7 +126,6 @@ std::vector<Detection> Proposer::propose(const ImageView& image, const Search& s
       source = level.view().through(to_frame.inverse(), image.size);
     }
     pixel *= pyramid_.step;
-    min_score = std::min(min_score, kGenerousScore);
   }
   return found;
 }

@@ -11,7 +11,7 @@ namespace facekit {
 class Proposer {
  public:
   static constexpr int kStride = 16;
-  static constexpr int kOutputs = 20;  ///< a score and a box for each of 2x2 cells
+  static constexpr int kCellOutputs = 5;  ///< a score and a box; a stride has 2x2 cells
 
   struct Pyramid {
     float enlargement = 1;  ///< of the first level; more finds more small faces

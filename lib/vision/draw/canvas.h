@@ -19,6 +19,7 @@ class Canvas {
 
   void fill(const Box& box, Rgb colour, float opacity = 1) const;
   void outline(const Box& box, float line, Rgb colour) const;
+  void line(Point from, Point to, float width, Rgb colour) const;
   /// `mask` gives the opacity, and is stretched over `box`.
   void stamp(const Plane& mask, const Box& box, Rgb colour) const;
 

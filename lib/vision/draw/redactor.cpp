@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "base/image/resize.h"
+#include "base/log.h"
 #include "base/text.h"
+#include "vision/align/chip.h"
 #include "vision/draw/canvas.h"
 
 namespace facekit {
@@ -12,6 +14,16 @@ namespace {
 
 /// Across the face and its margin, whatever its size: some three across the face itself.
 constexpr int kCells = 5;
+
+constexpr float kLikelyFace = 0.5F;    ///< a weaker suspect is held for a part of the time
+constexpr float kScoreFading = 0.9F;   ///< at each sighting
+constexpr float kDriftASecond = 0.3F;  ///< in face sizes: an unseen face may stray from its prediction
+constexpr float kMostDrift = 0.4F;
+
+// Of the IoU of two boxes.
+constexpr float kSamePath = 0.3F;
+constexpr float kSpared = 0.45F;
+constexpr float kRepeat = 0.5F;
 
 /// Replaces a channel's samples with a few cells' means, smoothly or as blocks.
 void coarsen(Channel channel, const Box& stored, bool smooth) {
@@ -35,14 +47,7 @@ void coarsen(Channel channel, const Box& stored, bool smooth) {
       std::ranges::generate(blocks,
                             [&, x = 0]() mutable { return cells[0].row(row)[x++ * kCells / size.width]; });
     }
-    const std::uint8_t* from = smooth ? smoothed[0].row(y) : blocks.data();
-    auto* to = const_cast<std::uint8_t*>(channel.row(y));
-    if (channel.step == 1) {
-      std::copy_n(from, size.width, to);
-    }
-    for (std::ptrdiff_t x = 0; channel.step > 1 && x < size.width; ++x) {
-      to[x * channel.step] = from[x];
-    }
+    channel.write(0, y, smooth ? std::span(smoothed[0].row(y), size.width) : blocks);
   }
 }
 
@@ -50,48 +55,79 @@ void hide(const ImageView& image, const Box& box, RedactionStyle style) {
   if (style == RedactionStyle::kFill) {
     return Canvas(image).fill(box, {});
   }
-  for (const Channel& channel : std::span(image.channels).first(image.colour == Colour::kGrey ? 1 : 3)) {
+  for (const Channel& channel : image.components()) {
     coarsen(channel, image.to_stored(box), style == RedactionStyle::kBlur);
   }
 }
 
-/// A track can pass to another person, so the latest look must bear the name out.
-bool is_exempt(const Face& face, const std::vector<std::string>& exempt) {
-  const auto identity = std::ranges::find(face.attributes, "identity", &Attribute::name);
+/// A name counts only if a look at this very frame bears it out.
+bool is_exempt(const Face& face, Time time, const std::vector<std::string>& exempt) {
+  const auto identity = std::ranges::find(face.attributes, kIdentity, &Attribute::name);
   return identity != face.attributes.end() && identity->confirmed && identity->label != kUnknownLabel &&
-         std::ranges::any_of(exempt, [&](const std::string& name) {
+         face.look && face.look->time == time && std::ranges::any_of(exempt, [&](const std::string& name) {
            return name == "*" || name == lowered(identity->label);
          });
 }
 
 }  // namespace
 
-void Redactor::redact(const ImageView& image, const FrameFaces& frame, const RedactorSettings& settings) {
-  std::vector<Box> spared;
-  std::vector<Box> current;
-  for (const Face& face : frame.faces) {
-    (is_exempt(face, settings.exempt) ? spared : current).push_back(face.box);
-  }
-  const auto among = [](const Box& box, const std::vector<Box>& boxes, float least) {
-    return std::ranges::any_of(boxes, [&](const Box& other) { return iou(box, other) > least; });
-  };
-  for (const Box& box : frame.suspects) {
-    if (!among(box, spared, 0.45F) && !among(box, current, 0.7F)) {
-      current.push_back(box);
+void Redactor::follow(std::vector<Detection> suspects, Time time) {
+  const std::size_t earlier = held_.size();
+  std::ranges::stable_sort(suspects, std::greater(), &Detection::score);
+  for (const Detection& suspect : suspects) {
+    const auto repeated = std::ranges::find_if(held_, [&](const Held& held) {
+      return held.motion.time() == time && iou(held.seen, suspect.box) > kRepeat;
+    });
+    if (repeated != held_.end()) {
+      const auto& [a, b] = std::tie(repeated->seen, suspect.box);
+      repeated->seen = bounds(
+          std::array<Point, 4>{{{a.x, a.y}, {b.x, b.y}, {a.right(), a.bottom()}, {b.right(), b.bottom()}}});
+      continue;
+    }
+    const auto fit = [&](const Held& held) {
+      return held.motion.time() == time ? 0 : iou(held.motion.predict(time), suspect.box);
+    };
+    const auto candidates = std::span(held_).first(earlier);
+    if (const auto best = std::ranges::max_element(candidates, {}, fit);
+        best != candidates.end() && fit(*best) > kSamePath) {
+      best->motion.correct(suspect.box, time);
+      best->seen = suspect.box;
+      best->score = std::max(suspect.score, kScoreFading * best->score);
+    } else {
+      held_.push_back({Motion(suspect.box, time), suspect.box, suspect.score});
     }
   }
-  std::erase_if(held_, [&](const auto& held) {
-    return frame.time - held.second > settings.hold || among(held.first, current, 0.6F) ||
-           among(held.first, spared, 0.45F);
-  });
-  for (const Box& box : current) {
-    held_.emplace_back(box, frame.time);
+}
+
+void Redactor::redact(const ImageView& image, const FrameFaces& frame, const RedactorSettings& settings) {
+  const auto among = [](const Box& box, const std::vector<Detection>& others, float least) {
+    return std::ranges::any_of(others, [&](const Detection& other) { return iou(box, other.box) > least; });
+  };
+  std::vector<Detection> spared;
+  std::vector<Detection> suspects;
+  for (const Face& face : frame.faces) {
+    (is_exempt(face, frame.time, settings.exempt) ? spared : suspects).push_back({face.box, face.score});
   }
-  for (const auto& [box, seen] : held_) {
-    // A face that is not seen may have moved.
-    const float margin = settings.margin + std::min(0.4F, seconds(frame.time - seen));
-    const float side = std::max(box.width, 0.8F * box.height);
-    hide(image, Box::around(box.centre(), side, box.height).scaled(1 + 2 * margin), settings.style);
+  for (const Detection& suspect : frame.suspects) {
+    if (!among(suspect.box, spared, kSpared)) {
+      suspects.push_back(suspect);
+    }
+  }
+  follow(suspects, frame.time);
+  std::erase_if(held_, [&](const Held& held) {
+    const float unseen = seconds(frame.time - held.motion.time());
+    return unseen > seconds(settings.hold) * std::min(1.F, held.score / kLikelyFace) ||
+           (unseen > 0 && among(held.motion.predict(frame.time), spared, kSpared));
+  });
+  FACEKIT_LOG("hiding %zu places, %zu of them seen in this frame, and sparing %zu", held_.size(),
+              suspects.size(), spared.size());
+  for (const Held& held : held_) {
+    const float unseen = seconds(frame.time - held.motion.time());
+    const Box box = unseen > 0 ? held.motion.predict(frame.time) : held.seen;
+    const float margin = settings.margin + std::min(kMostDrift, kDriftASecond * unseen);
+    hide(image,
+         Box::around(box.centre(), std::max(box.width, 0.8F * box.height), box.height).scaled(1 + 2 * margin),
+         settings.style);
   }
 }
 

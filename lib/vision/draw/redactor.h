@@ -2,6 +2,7 @@
 
 #include "base/face.h"
 #include "base/image/image.h"
+#include "vision/track/motion.h"
 
 namespace facekit {
 
@@ -14,7 +15,8 @@ struct RedactorSettings {
   std::vector<std::string> exempt;  ///< enrolled names in lower case, or `*` for all of them
 };
 
-/// Hides whatever may be a face, and goes on hiding its place for a while.
+/// Hides whatever may be a face, and goes on hiding it along its path where the detector misses it. It
+/// follows faces by itself, since the tracker heeds thresholds and zones, and ends a track when in doubt.
 class Redactor {
  public:
   /// The image is the analysed frame, and its pixels are writable.
@@ -22,7 +24,15 @@ class Redactor {
   void forget() { held_.clear(); }
 
  private:
-  std::vector<std::pair<Box, Time>> held_;
+  struct Held {
+    Motion motion;
+    Box seen;
+    float score = 0;  ///< the best of late
+  };
+
+  void follow(std::vector<Detection> suspects, Time time);
+
+  std::vector<Held> held_;
 };
 
 }  // namespace facekit

@@ -1,5 +1,8 @@
 #include "vision/features/describer.h"
 
+#include <cinttypes>
+
+#include "base/log.h"
 #include "base/stats.h"
 
 namespace facekit {
@@ -28,10 +31,13 @@ void Describer::describe(FrameFaces& frame) {
       memory = {face.look};
       for (std::size_t i = 0; i < descriptors_.size(); ++i) {
         const Descriptor& descriptor = *descriptors_[i];
-        if (const Image* chip = face.look->chip(descriptor.chip)) {
+        const Image* chip = face.look->chip(descriptor.chip);
+        if (chip != nullptr) {
           memory.features.push_back(std::make_shared<const Feature>(
               Feature{descriptor.name, descriptor.key, extractors_[i](*chip)}));
         }
+        FACEKIT_LOG("face %" PRIu64 " %s %s", face.id,
+                    chip != nullptr ? "is described by" : "has no chip yet for", descriptor.name.c_str());
       }
     }
     for (const auto& feature : memory.features) {

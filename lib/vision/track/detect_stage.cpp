@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/image/resample.h"
 #include "base/image/tone.h"
+#include "base/log.h"
 
 namespace facekit {
 namespace {
@@ -14,7 +15,10 @@ constexpr Time kSweepInterval = 5s;
 constexpr Time kLateScanInterval = 1s;
 constexpr Time kLateFollowInterval = 200ms;
 constexpr float kSmallestDefault = 16;
-constexpr float kSuspicion = 0.03F;
+constexpr float kFrameByFace = 36;  ///< the default least face is this much lower than the frame
+constexpr float kShrinkage = 0.8F;  ///< a face is followed down to this share of the least height
+constexpr float kTurnedSuspicion =
+    0.4F;  ///< in a direction that is only possible, weaker scores are mostly noise
 
 float deviation_of(const ImageView& image) {
   Image small({128, 128});
@@ -33,68 +37,115 @@ void DetectStage::configure(const DetectSettings& settings) {
   if (detector_ && settings == settings_) {
     return;
   }
-  zones_ = Zones(settings.zones);
-  zones_.fit(size_);
+  Zones zones(settings.zones);
+  Lines lines(settings.lines);
+  if (settings.tracking && !appearance_) {
+    appearance_.emplace();
+  }
   if (!detector_ || settings.detector != settings_.detector) {
     detector_ = make_detector(settings.detector);
   }
+  zones_ = std::move(zones);
+  if (settings.lines != settings_.lines) {
+    lines_ = std::move(lines);
+  }
   if (!settings.tracking) {
-    tracker_.clear();
+    tracker_.clear("tracking was turned off");
   }
   settings_ = settings;
   swept_.reset();
+  fitted_ = false;
 }
 
-void DetectStage::reset() {
-  tracker_.clear();
+void DetectStage::reset(const char* reason) {
+  tracker_.clear(reason);
+  direction_.doubt();
   swept_.reset();
 }
 
-float DetectStage::min_size(Size frame, bool exhaustive) const {
+void DetectStage::publish_markings() {
+  std::vector<Marking> all(zones_.outlines.begin(), zones_.outlines.end());
+  all.insert(all.end(), lines_.outlines.begin(), lines_.outlines.end());
+  markings_ = all.empty() ? nullptr : std::make_shared<const std::vector<Marking>>(std::move(all));
+}
+
+void DetectStage::fit(const ImageView& image) {
+  if (image.size != size_) {
+    reset("the frame's size changed");
+  } else if (fitted_) {
+    return;
+  }
+  size_ = image.size;
+  fitted_ = true;
+  for (auto* outlines : {&zones_.outlines, &lines_.outlines}) {
+    for (Outline& outline : *outlines) {
+      outline.fit(image);
+      if (const auto fault = outside_fault(outline, size_)) {
+        warnings_.push_back(*fault);
+      }
+    }
+  }
+  publish_markings();
+  if (settings_.min_size > 0 &&
+      min_size(image, false) > static_cast<float>(std::min(size_.width, size_.height))) {
+    warnings_.emplace_back("a min-size of " + std::to_string(settings_.min_size) +
+                               " is larger than the frame, so no face can be found",
+                           Cause::kSettings);
+  }
+  if (!settings_.tracking && !lines_.outlines.empty()) {
+    warnings_.emplace_back("lines count nothing while tracking is off", Cause::kSettings);
+  }
+}
+
+float DetectStage::min_size(const ImageView& image, bool exhaustive) const {
   const float usual =
       settings_.min_size > 0
-          ? static_cast<float>(std::max(settings_.min_size, kSmallestMinSize))
-          : std::max(kSmallestDefault, static_cast<float>(std::min(frame.width, frame.height)) / 36);
+          ? static_cast<float>(std::max(settings_.min_size, kSmallestMinSize)) * image.stored_pixel().y
+          : std::max(kSmallestDefault,
+                     static_cast<float>(std::min(image.size.width, image.size.height)) / kFrameByFace);
   return exhaustive ? std::min(usual, kSmallestDefault) : usual;
 }
 
-std::vector<Detection> DetectStage::scan(const ImageView& image, const Search& search, FrameFaces& frame) {
+std::vector<Detection> DetectStage::scan(Search search, Pass& pass) {
   stats_->add(search.where != nullptr ? Stats::kPartialScans : Stats::kFullScans);
-  const Search thorough{
-      .min_size = search.min_size, .min_score = std::min(search.min_score, kSuspicion), .thorough = true};
-  auto found = detector_->scan(image, frame.exhaustive ? thorough : search);
-  frame.overfull = found.size() + (frame.exhaustive ? 0 : search.known.size()) >= kMaxFaces;
-  if (frame.exhaustive) {
-    std::ranges::transform(found, std::back_inserter(frame.suspects), &Detection::box);
+  search.hints =
+      pass.conditions.direction_unknown && !direction_.alternatives().empty() ? &pass.hints : nullptr;
+  const auto suspicion = pass.frame.exhaustive ? detector_->suspicion() : std::nullopt;
+  auto found =
+      detector_->scan(pass.image, suspicion ? Search{.min_size = search.min_size,
+                                                     .min_score = std::min(search.min_score, *suspicion),
+                                                     .thorough = true,
+                                                     .hints = search.hints}
+                                            : search);
+  pass.frame.overfull = found.size() + (suspicion ? 0 : search.known.size()) >= kMaxFaces;
+  if (suspicion) {
+    pass.frame.suspects = found;
     suppress_non_maxima(found, search.known);
   }
-  std::erase_if(
-      found, [&](const Detection& d) { return d.score < search.min_score || !zones_.admit(d.box.centre()); });
+  std::erase_if(found, [&](const Detection& d) { return d.score < search.min_score; });
+  const std::size_t outside =
+      std::erase_if(found, [&](const Detection& d) { return !zones_.admit(d.box.centre()); });
+  pass.newcomer = settings_.tracking && !found.empty() && found[0].score >= settings_.threshold;
+  FACEKIT_LOG(
+      "scanned %s of %dx%d for faces from %.0f px: %zu new, the best scoring %.2f, and %zu outside the zones",
+      search.where != nullptr ? "the changed parts" : "all", size_.width, size_.height, search.min_size,
+      found.size(), found.empty() ? 0 : found[0].score, outside);
   return found;
 }
 
-void DetectStage::find_untracked(const ImageView& image, FrameFaces& frame) {
-  const Search search{min_size(image.size, frame.exhaustive), settings_.threshold};
-  for (const Detection& found : scan(image, search, frame)) {
-    Face face{new_id_(), intersection(found.box, Box::of(image.size)), found.score, found.landmarks};
-    zones_.record(found.box.centre(), {}, face.zones);
-    frame.faces.push_back(std::move(face));
-  }
-}
-
-void DetectStage::discover(const ImageView& image, bool due, const std::vector<Box>& missing,
-                           FrameFaces& frame) {
-  const auto known = tracker_.in_view();
-  Search search{min_size(image.size, frame.exhaustive), Tracker::weak_score(settings_.threshold), nullptr,
-                known};
+void DetectStage::discover(bool due, const std::vector<Box>& missing, Pass& pass) {
+  const ImageView& image = pass.image;
+  const FrameFaces& frame = pass.frame;
+  const auto known = tracker_.known();
+  Search search{min_size(image, frame.exhaustive), Tracker::weak_score(settings_.threshold), nullptr, known};
   scanned_ = due ? frame.time : scanned_;
-  if (frame.exhaustive || !swept_ || (!frame.late && frame.time - *swept_ >= kSweepInterval)) {
+  if (pass.at_once || (!frame.late && frame.time - *swept_ >= kSweepInterval)) {
     swept_ = frame.time;
     change_.reset();
     if (!frame.exhaustive) {
       change_.changes(image, search.min_size);
     }
-    return tracker_.add(scan(image, search, frame));
+    return tracker_.add(scan(search, pass));
   }
   Grid where = due ? change_.changes(image, search.min_size) : Grid(image.size, search.min_size / 3);
   for (const Box& box : known) {
@@ -103,65 +154,154 @@ void DetectStage::discover(const ImageView& image, bool due, const std::vector<B
   for (const Box& box : missing) {
     where.mark(box.scaled(2));
   }
-  if (!zones_.empty()) {
+  if (!zones_.outlines.empty()) {
     where.for_each([&](int x, int y) { where.at(x, y) = zones_.admit(where.centre(x, y)) ? 1 : 0; });
   }
   if (!where.any()) {
     return stats_->add(Stats::kSkippedScans);
   }
   search.where = &where;
-  tracker_.add(scan(image, search, frame));
+  tracker_.add(scan(search, pass));
 }
 
-void DetectStage::find_tracked(const ImageView& image, Time interval, FrameFaces& frame) {
-  const bool at_once = !swept_ || frame.exhaustive;
+Tracker::Senses DetectStage::senses(const Pass& pass) {
+  const auto follow = [this, &pass](const Box& expected) {
+    const Detection found = detector_->follow(pass.image, expected);
+    const bool wanted = found.box.height >= kShrinkage * min_size(pass.image, pass.frame.exhaustive) &&
+                        zones_.admit(found.box.centre());
+    return wanted ? found : Detection{expected};
+  };
+  return {pass.image, follow,
+          [this, &pass](const Box& face) { return appearance_->encode(pass.image, face); },
+          appearance_->bars()};
+}
+
+void DetectStage::follow_and_scan(Pass& pass) {
+  const FrameFaces& frame = pass.frame;
+  const Time interval = pass.conditions.tick.interval;
   // Work is due if waiting for the next frame would make it overdue.
-  const auto due = [&](Time last, Time period) { return at_once || frame.time + interval - last > period; };
+  const auto due = [&](Time last, Time period) {
+    return pass.at_once || frame.time + interval - last > period;
+  };
   const bool scan_due = due(scanned_, frame.late ? kLateScanInterval : kScanInterval);
   std::vector<Box> missing;
-  if (!frame.late || scan_due || due(followed_, kLateFollowInterval)) {
+  pass.looked = !frame.late || scan_due || due(followed_, kLateFollowInterval);
+  if (pass.looked) {
     followed_ = frame.time;
-    const float smallest = 0.8F * min_size(image.size, frame.exhaustive);
-    missing = tracker_.follow(frame.time, settings_.threshold, [&](const Box& expected) {
-      const Detection found = detector_->follow(image, expected);
-      return found.box.height >= smallest && zones_.admit(found.box.centre()) ? found : Detection{expected};
-    });
+    missing = tracker_.follow({frame.time, interval, settings_.threshold, pass.cut, frame.exhaustive},
+                              senses(pass), *stats_);
   } else {
+    FACEKIT_LOG("the frame is late, so tracks are only predicted");
     tracker_.coast(frame.time);
     stats_->add(Stats::kSkippedUpdates);
   }
   if (scan_due || (!missing.empty() && !frame.late)) {
-    discover(image, scan_due, missing, frame);
+    discover(scan_due, missing, pass);
   } else {
     stats_->add(Stats::kSkippedScans);
+  }
+  pass.faces = tracker_.faces();
+}
+
+DetectStage::Pass DetectStage::gather(const ImageView& image, const Conditions& conditions, bool cut) {
+  Pass pass{turned(image, direction_.turn()), conditions, cut};
+  fit(pass.image);
+  pass.frame = {.size = pass.image.size,
+                .time = conditions.tick.time,
+                .late = conditions.late && !conditions.exhaustive,
+                .exhaustive = conditions.exhaustive,
+                .stats = stats_,
+                .turn = direction_.turn()};
+  pass.at_once = !swept_ || conditions.exhaustive || cut;
+  if (settings_.min_deviation > 0 && !conditions.exhaustive &&
+      deviation_of(image) < settings_.min_deviation) {
+    FACEKIT_LOG("the frame is flatter than min-stddev, so it is not scanned");
+    reset("the frame is flatter than min-stddev");
+  } else if (settings_.tracking) {
+    follow_and_scan(pass);
+  } else {
+    pass.faces = scan({min_size(pass.image, conditions.exhaustive), settings_.threshold}, pass);
+  }
+  return pass;
+}
+
+void DetectStage::add_suspects(const ImageView& image, Pass& pass) {
+  if (!detector_->suspicion() && !guard_) {
+    guard_ = make_detector({});
+  }
+  Detector& searcher = detector_->suspicion() ? *detector_ : *guard_;
+  auto turns = pass.conditions.direction_unknown ? direction_.alternatives() : std::vector<Orientation>();
+  if (&searcher != detector_.get()) {
+    turns.push_back(pass.frame.turn);
+  }
+  const Affine to_frame = Framing{image.size}.turned(pass.frame.turn).map.inverse();
+  for (const Orientation turn : turns) {
+    const float least = turn == pass.frame.turn ? *searcher.suspicion() : kTurnedSuspicion;
+    const Affine map = to_frame.after(Framing{image.size}.turned(turn).map);
+    const auto found = searcher.scan(
+        turned(image, turn), {.min_size = min_size(pass.image, true), .min_score = least, .thorough = true});
+    pass.frame.overfull = pass.frame.overfull || found.size() >= kMaxFaces;
+    for (const Detection& face : found) {
+      pass.frame.suspects.push_back({map(face.box), face.score});
+    }
+  }
+}
+
+void DetectStage::report(Pass& pass) {
+  if (!settings_.tracking) {
+    for (const Detection& found : pass.faces) {
+      Face& face = pass.frame.faces.emplace_back(
+          Face{new_id_(), intersection(found.box, Box::of(size_)), found.score, found.landmarks});
+      zones_.record(found.box.centre(), {}, face.zones);
+    }
+    return;
+  }
+  if (pass.looked) {
+    tracker_.associate(senses(pass));
   }
   const auto start_track = [&] {
     stats_->add(Stats::kTracks);
     return new_id_();
   };
-  tracker_.report(at_once, zones_, start_track, frame);
+  if (tracker_.report(pass.at_once, zones_, lines_, start_track, pass.frame)) {
+    publish_markings();
+  }
 }
 
 FrameFaces DetectStage::find(const ImageView& image, const Conditions& conditions) {
   const StageTimer timer(*stats_, Stats::kDetectTime);
   require_within_limit(image.size);
-  if (conditions.tick.restarted || image.size != size_) {
-    size_ = image.size;
-    zones_.fit(size_);
-    reset();
+  const auto [cut, gain] = scene_.observe(image);
+  ImageView lit = image;
+  lit.gain = gain;
+  if (conditions.tick.restarted) {
+    reset("the timestamps jumped");
+  } else if (cut) {
+    FACEKIT_LOG("the frame has little in common with the one before");
+    direction_.doubt();
   }
-  FrameFaces frame{.size = image.size,
-                   .time = conditions.tick.time,
-                   .late = conditions.late && !conditions.exhaustive,
-                   .exhaustive = conditions.exhaustive,
-                   .stats = stats_};
-  if (settings_.min_deviation > 0 && !frame.exhaustive && deviation_of(image) < settings_.min_deviation) {
-    reset();
-  } else if (settings_.tracking) {
-    find_tracked(image, conditions.tick.interval, frame);
-  } else {
-    find_untracked(image, frame);
+  if (!conditions.direction_unknown && direction_.turn() != Orientation::kIdentity) {
+    direction_ = {};
+    reset("the direction changed");
   }
+  std::optional<Pass> pass(gather(lit, conditions, cut));
+  const DirectionFinder::Evidence evidence{pass->faces,
+                                           pass->hints,
+                                           min_size(pass->image, false),
+                                           conditions.tick.time,
+                                           conditions.tick.interval,
+                                           pass->newcomer};
+  if (conditions.direction_unknown && direction_.review(*detector_, lit, evidence, *stats_)) {
+    reset("the faces turned out to lie in another direction");
+    fitted_ = false;
+    pass.emplace(gather(lit, conditions, cut));
+  }
+  if (conditions.exhaustive) {
+    add_suspects(lit, *pass);
+  }
+  report(*pass);
+  FrameFaces frame = std::move(pass->frame);
+  frame.markings = markings_;
   stats_->add(Stats::kFrames);
   stats_->add(Stats::kFaces, frame.faces.size());
   stats_->add(Stats::kLateFrames, frame.late ? 1 : 0);

@@ -13,6 +13,7 @@ class Motion {
 
   const Box& box() const { return box_; }
   Time time() const { return time_; }
+  Point velocity() const { return velocity_; }
   Box predict(Time time) const;
   void correct(const Box& measured, Time time);
 

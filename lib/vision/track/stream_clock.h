@@ -7,7 +7,7 @@
 
 namespace facekit {
 
-/// Makes a rising time out of timestamps that may be absent, repeat or restart.
+/// Makes a rising time out of timestamps that may be absent, repeat, swap or restart.
 class StreamClock {
  public:
   struct Tick {
@@ -18,17 +18,22 @@ class StreamClock {
 
   /// `expected` is the frame interval that the stream declares.
   Tick tick(std::optional<Time> timestamp, Time expected) {
-    constexpr Time kJitter = std::chrono::milliseconds(100);
     constexpr Time kOutage = std::chrono::milliseconds(2500);
-    const Time step = timestamp && previous_ ? *timestamp - *previous_ : Time{};
+    constexpr Time kInstant = std::chrono::microseconds(1);
+    const Time reordering = std::max<Time>(std::chrono::milliseconds(100), 7 * expected / 2);
+    const Time step = timestamp && latest_ ? *timestamp - *latest_ : Time{};
+    const bool restarted = step < -reordering || step > std::max(kOutage, 3 * expected);
+    // A frame whose timestamp was overtaken has already been counted in the step that overtook it.
+    if (step < Time{} && !restarted) {
+      return {time_ += kInstant, expected};
+    }
     const Time interval = step > Time{} ? step : expected;
-    previous_ = timestamp;
-    time_ += interval;
-    return {time_, interval, step < -kJitter || step > std::max(kOutage, 3 * expected)};
+    latest_ = timestamp;
+    return {time_ += interval, interval, restarted};
   }
 
  private:
-  std::optional<Time> previous_;
+  std::optional<Time> latest_;
   Time time_{};
 };
 

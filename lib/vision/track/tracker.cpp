@@ -1,6 +1,13 @@
 #include "vision/track/tracker.h"
 
+#include <cinttypes>
+#include <utility>
+
+#include "base/log.h"
 #include "base/math/probability.h"
+#include "base/stats.h"
+#include "vision/track/assignment.h"
+#include "vision/track/association.h"
 
 namespace facekit {
 namespace {
@@ -8,79 +15,128 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Time kOcclusion = 2500ms;  ///< an id outlives its face by this long
-constexpr Time kRecent = 400ms;      ///< for this long after a miss, a weak detection resumes a track
-constexpr Time kWeakTrack = 3s;      ///< a track lasts this long on weak detections alone
+constexpr Time kDeparture = 150ms;   ///< and by this long where the face left by the frame's edge
+constexpr Time kRecent = 400ms;      ///< for this long after a miss, a track is still followed
+constexpr Time kWeakTrack = 6s;      ///< a track lasts this long on weak detections that do not look like it
+constexpr Time kStroke = 100ms;      ///< a steady face does not become unfamiliar within this
 constexpr Time kWeakCandidate = 700ms;
+constexpr Time kLookInterval = 201ms;     ///< a patch match stands in for the network for less than this
+constexpr Time kCompareInterval = 150ms;  ///< appearance is compared at the first look after this
 
-/// How unlike a lost face a new one is in place and size; above 1, too unlike.
-float distance(const Motion& lost, const Box& found, Time time) {
-  const float unseen = std::min(seconds(time - lost.time()), 1.F);
-  const float size = std::max(lost.box().height, found.height);
-  const float shift = std::min(length(found.centre() - lost.predict(time).centre()),
-                               length(found.centre() - lost.box().centre()));
-  return std::hypot(shift / size / (1.2F + unseen),
-                    std::log(found.height / lost.box().height) / (0.5F + 0.3F * unseen));
-}
+constexpr float kSteadyCorrelation = 0.92F;   ///< of a patch, for its match to stand in for the network
+constexpr float kFamiliarCorrelation = 0.8F;  ///< and for it to stand in for a comparison
+
+// In the odds of association.h.
+constexpr float kCandidateOdds = 0.01F;  ///< any reported track that fits comes first
+constexpr float kConvincingOdds = 3;     ///< a view is remembered from these on
+constexpr float kWeakOdds = -1;
 
 }  // namespace
 
-void Tracker::sight(Track& track, const Detection& detection) const {
-  track.last = detection;
-  track.in_view = true;
-  if (detection.score >= threshold_) {
-    const bool again = track.strong_sightings > 0 && track.strong == time_;
-    track.strong = time_;
-    track.strong_sightings = std::min(track.strong_sightings + (again ? 0 : 1), 2);
-  } else {
-    track.strong_sightings = 0;  // of many looks at something doubtful, two are bound to be lucky
+void Tracker::clear(const char* reason) {
+  for (const Track& track : tracks_) {
+    if (track.id != 0) {
+      FACEKIT_LOG("track %" PRIu64 " ended: %s", track.id, reason);
+    }
   }
+  tracks_.clear();
+  sightings_.clear();
 }
 
-std::vector<Box> Tracker::follow(Time time, float threshold, const Follow& look) {
-  time_ = time;
-  threshold_ = threshold;
+void Tracker::end_tracks() {
   std::erase_if(tracks_, [&](const Track& track) {
-    return track.id != 0 ? !track.in_view && time - track.motion.time() > kOcclusion
-                         : !track.in_view || track.motion.time() - track.strong > kWeakCandidate;
+    if (track.id == 0) {
+      return !track.in_view || track.motion.time() - track.strong > kWeakCandidate;
+    }
+    const Time unseen = moment_.time + moment_.interval - track.motion.time();
+    const char* reason = nullptr;
+    if (track.in_view) {
+      return false;
+    }
+    if (moment_.cut) {
+      reason = "the scene was cut";
+    } else if (unseen > kDeparture && was_leaving(track.motion, size_)) {
+      reason = "its face left by the frame's edge";
+    } else if (unseen > kOcclusion) {
+      reason = "no face like it was seen for 2.5 s";
+    }
+    if (reason != nullptr) {
+      FACEKIT_LOG("track %" PRIu64 " ended: %s", track.id, reason);
+    }
+    return reason != nullptr;
   });
-  // Where two tracks meet on one face, the one that was on it keeps it.
+}
+
+std::optional<Tracker::Sighting> Tracker::look_for(const Track& track, const Senses& senses,
+                                                   Stats& stats) const {
+  const Box expected = track.motion.predict(moment_.time);
+  Sighting sighting;
+  if (track.id != 0 && track.in_view && !moment_.cut && !moment_.thorough && is_strong(track.last) &&
+      moment_.time - track.looked < kLookInterval) {
+    const Point offset = track.last.box.centre() - track.motion.box().centre();
+    const auto [centre, correlation] = track.patch.find(senses.image, expected.centre() + offset);
+    if (correlation > kSteadyCorrelation) {
+      stats.add(Stats::kPatchMatches);
+      const Affine shift = Affine::shift(centre - track.last.box.centre());
+      Detection moved{shift(track.last.box), track.last.score};
+      if (track.last.landmarks) {
+        moved.landmarks = shift(*track.last.landmarks);
+      }
+      return Sighting{moved, {}, correlation, true};
+    }
+  }
+  stats.add(Stats::kFollows);
+  Detection& found = sighting;
+  found = senses.follow(expected);
+  if (track.id != 0 && track.in_view && !moment_.cut && found.score > 0) {
+    sighting.correlation = track.patch.find(senses.image, found.box.centre()).correlation;
+  }
+  if (track.id == 0 && track.last.logit_penalty > 0) {  // following climbs to whatever looks most like a face
+    found.logit_penalty = track.last.logit_penalty;
+    found.score = sigmoid(logit(found.score) - found.logit_penalty);
+  }
+  return found.score > 0 && found.score >= weak_score(moment_.threshold) ? std::optional(sighting)
+                                                                         : std::nullopt;
+}
+
+std::vector<Box> Tracker::follow(const Moment& moment, const Senses& senses, Stats& stats) {
+  moment_ = moment;
+  size_ = senses.image.size;
+  sightings_.clear();
+  // Where two tracks meet on one face, the one that was on it is its follower.
   std::ranges::stable_sort(tracks_, std::greater(), [](const Track& track) {
     return std::tuple(track.id != 0, track.motion.time(), track.last.score);
   });
-  std::vector<Box> taken;
   std::vector<Box> missing;
-  for (Track& track : tracks_) {
-    const bool was_in_view = std::exchange(track.in_view, false);
-    if (!was_in_view && time - track.motion.time() > kRecent) {
+  for (std::size_t index = 0; index < tracks_.size(); ++index) {
+    const Track& track = tracks_[index];
+    if (!track.in_view && moment.time - track.motion.time() > kRecent) {
       continue;
     }
-    const Box expected = track.motion.predict(time);
-    Detection found = look(expected);
-    if (track.id == 0 &&
-        track.last.logit_penalty > 0) {  // following climbs to whatever looks most like a face
-      found.logit_penalty = track.last.logit_penalty;
-      found.score = sigmoid(logit(found.score) - found.logit_penalty);
+    auto found = look_for(track, senses, stats);
+    if (found && std::ranges::none_of(
+                     sightings_, [&](const Sighting& other) { return same_face(other.box, found->box); })) {
+      found->follower = index;
+      sightings_.push_back(*found);
+      continue;
     }
-    if (found.score >= (time - track.strong < kWeakTrack ? weak_score(threshold) : threshold) &&
-        found.score > 0 &&
-        std::ranges::none_of(taken, [&](const Box& box) { return same_face(box, found.box); })) {
-      track.motion.correct(found.box, time);
-      sight(track, found);
-      taken.push_back(found.box);
-    } else if (was_in_view && track.id != 0) {
-      missing.push_back(expected);
+    if (track.in_view && track.id != 0) {
+      missing.push_back(track.motion.predict(moment.time));
     }
   }
   return missing;
 }
 
-void Tracker::coast(Time time) { time_ = time; }
+void Tracker::coast(Time time) {
+  moment_.time = time;
+  sightings_.clear();
+}
 
-std::vector<Box> Tracker::in_view() const {
+std::vector<Box> Tracker::known() const {
   std::vector<Box> boxes;
-  for (const Track& track : tracks_) {
-    if (track.in_view && track.id != 0) {
-      boxes.push_back(track.last.box);
+  for (const Sighting& sighting : sightings_) {
+    if (sighting.follower && tracks_[*sighting.follower].id != 0) {
+      boxes.push_back(sighting.box);
     }
   }
   return boxes;
@@ -88,80 +144,167 @@ std::vector<Box> Tracker::in_view() const {
 
 void Tracker::add(const std::vector<Detection>& detections) {
   for (const Detection& detection : detections) {
-    const auto watched = std::ranges::find_if(tracks_, [&](const Track& track) {
-      return track.in_view && same_face(track.last.box, detection.box);
-    });
-    if (watched != tracks_.end()) {
-      sight(*watched, detection.score > watched->last.score ? detection : watched->last);
-    } else if (tracks_.size() < kMaxTracks) {
-      sight(tracks_.emplace_back(detection, time_), detection);
+    const auto same = std::ranges::find_if(
+        sightings_, [&](const Sighting& other) { return same_face(other.box, detection.box); });
+    if (same == sightings_.end()) {
+      sightings_.push_back({detection});
+    } else if (detection.score > same->score) {
+      static_cast<Detection&>(*same) = detection;
     }
   }
 }
 
-void Tracker::resume_lost_tracks() {
-  std::vector<std::tuple<float, Track*, Track*>> pairs;
-  for (Track& lost : tracks_) {
-    if (lost.id == 0 || lost.in_view) {
+bool Tracker::is_plain(const Sighting& sighting) const {
+  return sighting.matched || (sighting.correlation > kFamiliarCorrelation && !moment_.thorough &&
+                              moment_.time - tracks_[*sighting.follower].compared < kCompareInterval);
+}
+
+std::optional<float> Tracker::odds(const Track& track, Sighting& sighting, const Senses& senses) const {
+  const bool followed = sighting.follower && &tracks_[*sighting.follower] == &track;
+  Gap gap = track.in_view ? Gap::kNone : Gap::kMissed;
+  const bool replaced = followed && track.steady && moment_.interval <= kStroke && is_strong(sighting) &&
+                        sighting.correlation < kFamiliarCorrelation;
+  gap = moment_.cut || replaced ? Gap::kCut : gap;
+  const auto by_motion = motion_odds(track.motion, sighting.box, moment_.time, gap);
+  if (track.id == 0) {
+    return by_motion > 0 ? std::optional(kCandidateOdds * sigmoid(*by_motion)) : std::nullopt;
+  }
+  const bool weak = !is_strong(sighting);
+  if (!by_motion || (weak && moment_.time - track.motion.time() > std::max(kRecent, moment_.interval))) {
+    return std::nullopt;
+  }
+  if (sighting.appearance.empty()) {
+    sighting.appearance = senses.appearance(sighting.box);
+  }
+  const float likeness = track.memory.likeness(sighting.appearance);
+  const float by_looks = appearance_odds(likeness, track.memory.constancy(), gap, senses.bars);
+  float sum = *by_motion + by_looks;
+  if (weak) {  // something may be in front of the face, so looking different says less
+    sum = moment_.time - track.strong > kWeakTrack ? by_looks : *by_motion + kWeakOdds + by_looks / 2;
+  }
+  if (sum <= 0 && *by_motion > kWeakOdds) {
+    FACEKIT_LOG("the face at %.0f,%.0f is not track %" PRIu64
+                "'s: odds of %.1f by its place, and %.1f by its likeness of %.2f",
+                sighting.box.centre().x, sighting.box.centre().y, track.id, *by_motion, by_looks, likeness);
+  }
+  return sum > 0 ? std::optional(sum + kCandidateOdds) : std::nullopt;
+}
+
+void Tracker::update(Track& track, Sighting& sighting, float odds, const Senses& senses) const {
+  if (track.id != 0 && !track.in_view) {
+    FACEKIT_LOG("track %" PRIu64 " resumed after %.2f s, at a likeness of %.2f", track.id,
+                seconds(moment_.time - track.motion.time()), track.memory.likeness(sighting.appearance));
+  }
+  if (track.motion.time() != moment_.time) {
+    track.motion.correct(sighting.box, moment_.time);
+  }
+  track.last = sighting;
+  track.in_view = true;
+  track.steady = sighting.correlation > kSteadyCorrelation;
+  // Of many looks at something doubtful, two are bound to be lucky, so they must come in a row.
+  track.strong_sightings = is_strong(sighting) ? std::min(track.strong_sightings + 1, 2) : 0;
+  track.strong = is_strong(sighting) ? moment_.time : track.strong;
+  if (sighting.matched) {
+    return;
+  }
+  track.patch = FacePatch(senses.image, sighting.box);
+  track.looked = moment_.time;
+  if (track.id == 0 && is_strong(sighting)) {
+    track.memory = {};
+    sighting.appearance = sighting.appearance.empty() ? senses.appearance(sighting.box) : sighting.appearance;
+  }
+  if (sighting.appearance.empty()) {
+    return;
+  }
+  track.compared = moment_.time;
+  const bool alike = track.memory.empty() || track.memory.likeness(sighting.appearance) >= senses.bars.alike;
+  track.strong = alike && track.id != 0 ? moment_.time : track.strong;
+  // A view that may hold part of another head would build a bridge from one person to the next.
+  if (is_strong(sighting) && (alike || odds > kConvincingOdds)) {
+    track.memory.add(std::move(sighting.appearance), moment_.time);
+  }
+}
+
+void Tracker::associate(const Senses& senses) {
+  std::vector<bool> spoken_for(tracks_.size());
+  for (const Sighting& sighting : sightings_) {
+    if (is_plain(sighting)) {
+      spoken_for[*sighting.follower] = true;
+    }
+  }
+  std::vector<std::vector<Offer>> offers(sightings_.size());
+  for (std::size_t row = 0; Sighting& sighting : sightings_) {
+    auto& own = offers[row++];
+    if (is_plain(sighting)) {
+      own.push_back({*sighting.follower, 1});
       continue;
     }
-    const bool weak_will_do = time_ - lost.motion.time() <= kRecent && time_ - lost.strong < kWeakTrack;
-    for (Track& found : tracks_) {
-      const bool strong = found.last.score >= threshold_;
-      if (found.id == 0 && found.in_view && (strong || weak_will_do)) {
-        if (const float d = distance(lost.motion, found.last.box, time_); d < (strong ? 1 : 0.5F)) {
-          pairs.emplace_back(d, &lost, &found);
-        }
+    for (std::size_t index = 0; index < tracks_.size(); ++index) {
+      if (const auto worth = spoken_for[index] ? std::nullopt : odds(tracks_[index], sighting, senses)) {
+        own.push_back({index, *worth});
       }
     }
   }
-  std::ranges::sort(pairs);
-  for (const auto& [d, lost, found] : pairs) {
-    if (!lost->in_view && found->in_view) {
-      lost->motion.correct(found->last.box, time_);
-      sight(*lost, found->last);
-      found->in_view = false;
+  const auto owners = assign(offers, tracks_.size());
+  std::vector<bool> seen(tracks_.size());
+  for (std::size_t row = 0; row < owners.size(); ++row) {
+    if (owners[row]) {
+      seen[*owners[row]] = true;
+      update(tracks_[*owners[row]], sightings_[row],
+             std::ranges::find(offers[row], *owners[row], &Offer::column)->gain, senses);
+    } else if (tracks_.size() < kMaxTracks) {
+      update(tracks_.emplace_back(sightings_[row], moment_.time), sightings_[row], 0, senses);
     }
   }
-}
-
-Face Tracker::describe(Track& track, const Zones& zones, Size frame) const {
-  const Box box = track.motion.predict(time_);
-  zones.record(box.centre(), time_ - std::exchange(track.reported, time_), track.zones);
-  Face face{.id = track.id,
-            .box = intersection(box, Box::of(frame)),
-            .score = track.last.score,
-            .dwell = time_ - track.began,
-            .zones = track.zones};
-  if (track.last.landmarks) {
-    face.landmarks = Affine::shift(box.centre() - track.motion.box().centre())(*track.last.landmarks);
+  for (std::size_t index = 0; index < seen.size(); ++index) {
+    if (Track& track = tracks_[index]; !seen[index] && std::exchange(track.in_view, false) && track.id != 0) {
+      FACEKIT_LOG("track %" PRIu64 " is out of sight", track.id);
+    }
   }
-  return face;
+  sightings_.clear();
+  end_tracks();
 }
 
-void Tracker::report(bool at_once, const Zones& zones, const NewId& new_id, FrameFaces& frame) {
-  resume_lost_tracks();
-  const float sure = (2 + threshold_) / 3;
+bool Tracker::report(bool at_once, const Zones& zones, Lines& lines, const NewId& new_id, FrameFaces& frame) {
+  const float sure = (2 + moment_.threshold) / 3;
+  const Time time = moment_.time;
+  bool crossed = false;
   for (Track& track : tracks_) {
-    if (track.id == 0 && track.in_view && track.last.score >= threshold_ &&
+    if (track.id == 0 && is_strong(track.last) &&
         (at_once || track.last.score >= sure || track.strong_sightings > 1)) {
       track.id = new_id();
-      track.began = track.reported = time_;
+      track.began = track.reported = time;
+      FACEKIT_LOG("track %" PRIu64
+                  " began: a face of %.0f px at %.0f,%.0f that is no other track's scored %.2f%s",
+                  track.id, track.last.box.height, track.last.box.centre().x, track.last.box.centre().y,
+                  track.last.score, track.strong_sightings > 1 ? ", at its second sighting" : "");
     }
     if (track.id == 0) {
       continue;
     }
     frame.open.push_back(track.id);
-    if (track.in_view) {
-      if (Face face = describe(track, zones, frame.size); !face.box.empty()) {
-        frame.faces.push_back(std::move(face));
-      }
+    const Box box = track.motion.predict(time);
+    Face face{.id = track.id,
+              .box = intersection(box, Box::of(frame.size)),
+              .score = track.last.score,
+              .dwell = time - track.began};
+    if (!track.in_view || face.box.empty()) {
+      continue;
     }
+    zones.record(box.centre(), time - std::exchange(track.reported, time), track.zones);
+    crossed = lines.record(box, *face.dwell, track.path) || crossed;
+    face.zones = track.zones;
+    face.crossings = track.path.recent;
+    if (track.last.landmarks) {
+      face.landmarks = Affine::shift(box.centre() - track.motion.box().centre())(*track.last.landmarks);
+    }
+    frame.faces.push_back(std::move(face));
   }
   frame.overfull = frame.overfull || tracks_.size() == kMaxTracks || frame.faces.size() >= kMaxFaces;
   std::ranges::sort(frame.open);
   std::ranges::sort(frame.faces, {}, &Face::id);
   frame.faces.resize(std::min(frame.faces.size(), kMaxFaces));
+  return crossed;
 }
 
 }  // namespace facekit

@@ -1,34 +1,56 @@
 #pragma once
 
 #include <functional>
-#include <utility>
 
+#include "base/stats.h"
 #include "vision/detect/detector.h"
+#include "vision/track/appearance.h"
+#include "vision/track/lines.h"
 #include "vision/track/motion.h"
+#include "vision/track/patch_match.h"
 #include "vision/track/zones.h"
 
 namespace facekit {
 
-/// Keeps ids on faces over time. A weak detection is watched unreported until it proves itself;
-/// after that, weak detections are enough to continue its track.
+/// Keeps one id on one person. A frame's faces are gathered, by following and by scans, and then shared out
+/// among the tracks by motion and appearance. A weak detection is watched unreported until it proves itself.
+///
+/// Each frame is `follow` or `coast`, then any `add`, then `associate` after `follow`, then `report`.
 class Tracker {
  public:
-  using Follow = std::function<Detection(const Box& expected)>;
+  /// What the tracker may ask of the frame.
+  struct Senses {
+    const ImageView& image;
+    std::function<Detection(const Box& expected)> follow;
+    std::function<Appearance(const Box& face)> appearance;
+    LikenessBars bars;
+  };
+  struct Moment {
+    Time time{};
+    Time interval{};
+    float threshold = 0;
+    bool cut = false;       ///< place says nothing of who is who
+    bool thorough = false;  ///< every face is looked at and compared
+  };
   using NewId = std::function<FaceId()>;
 
   /// The least score that continues a track, where `threshold` starts one.
   static float weak_score(float threshold) { return 0.35F * threshold; }
 
-  void clear() { tracks_.clear(); }
-  /// Begins a frame by looking for each track where it should be. Returns where faces went missing.
-  std::vector<Box> follow(Time time, float threshold, const Follow& look);
-  /// Begins a frame without looking: the faces in view move as predicted.
+  /// `reason` completes "the track ended because".
+  void clear(const char* reason);
+  /// Looks for each track where it should be. Returns where faces went missing.
+  std::vector<Box> follow(const Moment& moment, const Senses& senses, Stats& stats);
+  /// Without looking: the faces in view move as predicted.
   void coast(Time time);
-  /// The boxes of the reported tracks that were found in this frame.
-  std::vector<Box> in_view() const;
+  /// What following found of the reported tracks.
+  std::vector<Box> known() const;
   void add(const std::vector<Detection>& detections);
-  /// Ends the frame. With `at_once`, a face at the threshold needs no second sighting.
-  void report(bool at_once, const Zones& zones, const NewId& new_id, FrameFaces& frame);
+  /// All that was gathered.
+  std::vector<Detection> faces() const { return {sightings_.begin(), sightings_.end()}; }
+  void associate(const Senses& senses);
+  /// With `at_once`, a face at the threshold needs no second sighting. Returns whether a line was crossed.
+  bool report(bool at_once, const Zones& zones, Lines& lines, const NewId& new_id, FrameFaces& frame);
 
  private:
   struct Track {
@@ -36,22 +58,41 @@ class Tracker {
 
     Motion motion;
     Detection last;
-    Time strong;  ///< when it last scored the threshold, or appeared
+    Time strong;  ///< when it last scored the threshold or looked like itself, or appeared
     int strong_sightings = 0;
     bool in_view = true;
-    FaceId id = 0;  ///< 0 until it is reported
+    FacePatch patch;
+    Time looked{};  ///< when a network last found it, and the patch was cut
+    AppearanceMemory memory;
+    Time compared{};
+    bool steady = false;  ///< its patch matched closely at the last look
+    FaceId id = 0;        ///< 0 until it is reported
     Time began{};
     Time reported{};
     std::vector<ZoneStay> zones;
+    Lines::Path path;
   };
 
-  void sight(Track& track, const Detection& detection) const;
-  void resume_lost_tracks();
-  Face describe(Track& track, const Zones& zones, Size frame) const;
+  struct Sighting : Detection {
+    std::optional<std::size_t> follower;  ///< the track whose following found it
+    float correlation = 0;                ///< with that track's patch
+    bool matched = false;                 ///< by the patch alone
+    Appearance appearance;
+  };
+
+  void end_tracks();
+  std::optional<Sighting> look_for(const Track& track, const Senses& senses, Stats& stats) const;
+  /// Whether it is so plainly the follower's face that nothing need be compared.
+  bool is_plain(const Sighting& sighting) const;
+  /// That the sighting is the track's, as in association.h; empty if it cannot be.
+  std::optional<float> odds(const Track& track, Sighting& sighting, const Senses& senses) const;
+  void update(Track& track, Sighting& sighting, float odds, const Senses& senses) const;
+  bool is_strong(const Detection& detection) const { return detection.score >= moment_.threshold; }
 
   std::vector<Track> tracks_;
-  Time time_{};
-  float threshold_ = 0;
+  std::vector<Sighting> sightings_;
+  Moment moment_;
+  Size size_;
 };
 
 }  // namespace facekit

@@ -44,6 +44,38 @@ Box place(const Box& face, float width, float height, Size frame, const std::vec
 
 }  // namespace
 
+void Annotator::draw_marking(const Canvas& canvas, const Marking& marking, const FrameFaces& frame) {
+  constexpr std::array<Rgb, 3> kColours{{{255, 255, 255}, {150, 155, 165}, {255, 235, 59}}};  // by kind
+  const Rgb colour = kColours.at(marking.kind);
+  const Box all = Box::of(frame.size);
+  const float side = std::min(all.width, all.height);
+  const float width = std::max(2.F, even(side / 400));
+  const auto& points = marking.points;
+  std::string text = marking.name;
+  Point anchor{bounds(points).x, bounds(points).y};
+  for (std::size_t i = marking.kind == Marking::kLine ? 1 : 0; i < points.size(); ++i) {
+    canvas.line(points[(i + points.size() - 1) % points.size()], points[i], width, colour);
+  }
+  if (marking.kind == Marking::kLine) {
+    const Point along = points[1] - points[0];
+    const Point middle = points[0] + along * 0.5F;
+    canvas.line(middle, middle + Point{-along.y, along.x} * (side / 30 / std::max(length(along), 1.F)), width,
+                colour);  // points in
+    text += ": " + std::to_string(marking.inward) + " in, " + std::to_string(marking.outward) + " out";
+    anchor = points[0];
+  } else if (marking.kind == Marking::kZone) {
+    text += ": " + std::to_string(std::ranges::count_if(frame.faces, [&](const Face& face) {
+              return polygon_contains(points, face.box.centre());
+            }));
+  }
+  const Plane& mask = lettering_.render(text, static_cast<int>(std::max(12.F, side / 36)), true);
+  Box plate = Box::of(mask.size());
+  plate.x = even(std::max(0.F, std::min(anchor.x + width, all.width - plate.width)));
+  plate.y = even(std::max(0.F, std::min(anchor.y + width, all.height - plate.height)));
+  canvas.fill(plate, kDark, 0.75F);
+  canvas.stamp(mask, plate, colour);
+}
+
 void Annotator::draw_caption(const Canvas& canvas, const Face& face, Rgb colour, bool tracked, Size frame,
                              std::vector<Box>& taken) {
   const float most = std::max(12.F, static_cast<float>(std::min(frame.width, frame.height)) / 30);
@@ -71,6 +103,11 @@ void Annotator::draw_caption(const Canvas& canvas, const Face& face, Rgb colour,
 void Annotator::draw(const ImageView& image, const FrameFaces& frame, const AnnotatorSettings& settings) {
   const Canvas canvas(image);
   const auto colour = [&](const Face& face) { return kPalette[face.dwell ? face.id % kPalette.size() : 1]; };
+  if (settings.markings && frame.markings) {
+    for (const Marking& marking : *frame.markings) {
+      draw_marking(canvas, marking, frame);
+    }
+  }
   std::vector<Box> taken;
   for (const Face& face : frame.faces) {
     const float line = std::max(2.F, even(face.box.height / 70));

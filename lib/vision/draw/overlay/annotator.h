@@ -9,14 +9,16 @@ namespace facekit {
 struct AnnotatorSettings {
   bool labels = true;
   bool landmarks = false;
+  bool markings = true;
 };
 
-/// Draws each face's box in its track's colour, with a caption.
+/// Draws each face's box in its track's colour, with a caption, and the zones and lines with their counts.
 class Annotator {
  public:
   void draw(const ImageView& image, const FrameFaces& frame, const AnnotatorSettings& settings);
 
  private:
+  void draw_marking(const Canvas& canvas, const Marking& marking, const FrameFaces& frame);
   /// `taken` holds what a caption should not hide, and gains the caption.
   void draw_caption(const Canvas& canvas, const Face& face, Rgb colour, bool tracked, Size frame,
                     std::vector<Box>& taken);

@@ -11,7 +11,7 @@ std::vector<std::string> caption(const Face& face, bool with_id) {
   }
   std::vector<std::string> lines;
   for (const auto& [name, label, confidence, value, live, confirmed] : face.attributes) {
-    if (name == "gender" || name == "identity") {
+    if (name == "gender" || name == kIdentity) {
       headline.push_back(label);
     } else if (name == "age" && value) {
       headline.push_back(fixed(std::floor(*value), 0));

@@ -1,0 +1,103 @@
+#include "vision/track/direction.h"
+
+#include <numeric>
+
+#include "base/log.h"
+#include "base/math/probability.h"
+#include "vision/align/pose.h"
+
+namespace facekit {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Time kSettled = 1s;
+constexpr Time kFirstPause = 250ms;
+constexpr Time kLongestPause = 3s;
+constexpr std::size_t kHintsAtOnce = 2;
+constexpr float kUprightDegrees = 35;
+constexpr float kWitnessScore = 0.85F;  ///< a face says more of the direction the further it is above this
+constexpr float kConvincing = 1;        ///< in logits above that
+
+/// How strongly a face says that its picture is upright.
+float testimony(const Detection& face) {
+  const bool upright = !face.landmarks || std::abs(estimate_pose(*face.landmarks).roll) < kUprightDegrees;
+  return upright && face.score > kWitnessScore ? logit(std::min(face.score, 0.999F)) - logit(kWitnessScore)
+                                               : 0;
+}
+
+float testimony_of_all(std::span<const Detection> faces) {
+  return std::transform_reduce(faces.begin(), faces.end(), 0.F, std::plus(), testimony);
+}
+
+}  // namespace
+
+ImageView turned(const ImageView& image, Orientation turn) {
+  const Framing upright = Framing{image.size}.turned(turn);
+  return image.through(upright.map, upright.size);
+}
+
+// A turned picture may be an upright one of somebody lying down, so upright always stays possible.
+std::vector<Orientation> DirectionFinder::alternatives() const {
+  std::vector all{Orientation::kIdentity, Orientation::kTurnRight, Orientation::kTurnLeft,
+                  Orientation::kTurnHalf};
+  all.resize(confirmed_ < kSettled ? all.size() : 1);
+  std::erase(all, turn_);
+  return all;
+}
+
+void DirectionFinder::doubt() { confirmed_ = next_trial_ = pause_ = {}; }
+
+bool DirectionFinder::review(Detector& detector, const ImageView& image, const Evidence& evidence,
+                             Stats& stats) {
+  const float present = testimony_of_all(evidence.faces);
+  if (std::ranges::any_of(evidence.faces,
+                          [](const Detection& face) { return testimony(face) > 2 * kConvincing; })) {
+    confirmed_ += evidence.interval;
+    if (turn_ == Orientation::kIdentity) {
+      return false;
+    }
+  }
+  std::vector<Detection> hints(evidence.hints.begin(), evidence.hints.end());
+  std::erase_if(hints, [&](const Detection& hint) {
+    return std::ranges::any_of(evidence.faces, [&](const Detection& face) {
+      return testimony(face) > 2 * kConvincing && same_face(face.box, hint.box);
+    });
+  });
+  if (hints.empty() || (evidence.time < next_trial_ && !evidence.urgent)) {
+    return false;
+  }
+  // What keeps looking like a face and never is one is asked about less and less.
+  pause_ = std::clamp<Time>(3 * pause_ / 2, kFirstPause, kLongestPause);
+  next_trial_ = evidence.time + pause_;
+  stats.add(Stats::kDirectionTrials);
+  hints.resize(std::min(hints.size(), kHintsAtOnce));
+  const Affine to_image = Framing{image.size}.turned(turn_).map;
+  const Orientation before = turn_;
+  float best = 0;
+  for (const Orientation other : alternatives()) {
+    const ImageView view = turned(image, other);
+    const Affine to_view = Framing{image.size}.turned(other).map.inverse().after(to_image);
+    const auto bears_out = [&](const Detection& hint) {
+      const Box box = to_view(hint.box);
+      const float side = std::max(box.width, box.height);
+      return testimony(detector.follow(view, Box::around(box.centre(), side, side))) > 0;
+    };
+    if (std::ranges::any_of(hints, bears_out)) {
+      const float found = testimony_of_all(detector.scan(view, {evidence.min_size, kWitnessScore}));
+      const float needed = kConvincing + (other == Orientation::kIdentity ? present / 2 : 2 * present);
+      FACEKIT_LOG("turned by %d degrees, faces weigh %.1f; a change of direction needs %.1f",
+                  90 * static_cast<int>(other), found, needed);
+      if (found > std::max(needed, best)) {
+        best = found;
+        turn_ = other;
+      }
+    }
+  }
+  if (turn_ != before) {
+    confirmed_ = {};
+  }
+  return turn_ != before;
+}
+
+}  // namespace facekit
