@@ -20,11 +20,8 @@ def scored(frames, truth, size, step, grey):
         file.truncate((len(truth.read_text().splitlines()) + step - 1) // step * step * length)
     path = WORK / "tracks.jsonl"
     colour = "videobalance saturation=0" if grey else "identity"
-    output(
-        *launch(
-            f"filesrc location={frames} blocksize={length} ! {parser} ! {colour} ! facedetect2 ! facejsonenc ! filesink location={path}"
-        )
-    )
+    source = f"filesrc location={frames} blocksize={length} ! {parser} ! {colour}"
+    output(*launch(f"{source} ! facedetect2 ! facejsonenc ! filesink location={path}"))
     return json.loads(output(TOOLS / "score", "tracks", truth, path, "--step", step))
 
 
@@ -36,11 +33,8 @@ def row(results):
 
 def door():
     frames = WORK / "door.raw"
-    output(
-        *launch(
-            f"filesrc location={data()}/clips/door.mkv ! decodebin ! videoconvert ! video/x-raw,format=I420 ! filesink location={frames}"
-        )
-    )
+    source = f"filesrc location={data()}/clips/door.mkv ! decodebin ! videoconvert"
+    output(*launch(f"{source} ! video/x-raw,format=I420 ! filesink location={frames}"))
     rows = (
         [
             30 // step,

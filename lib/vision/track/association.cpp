@@ -58,6 +58,16 @@ float appearance_odds(float likeness, std::optional<float> constancy, Gap gap, c
                     kMostAppearanceOdds);
 }
 
+bool is_at_edge(const Box& face, Size frame) {
+  const Box roomy = face.scaled(1.15F);
+  return intersection(roomy, Box::of(frame)).area() < 0.99F * roomy.area();
+}
+
+bool head_covers(const Box& face, const Box& other) {
+  constexpr float kHead = 1.6F;  // in faces
+  return intersection(face.scaled(kHead), other).area() > 0.05F * other.area();
+}
+
 bool was_leaving(const Motion& motion, Size frame) {
   constexpr float kNear = 0.1F;   // in face heights
   constexpr float kSpeed = 0.2F;  // in face heights a second

@@ -21,6 +21,11 @@ std::optional<float> motion_odds(const Motion& motion, const Box& face, Time tim
 /// has looked the same all along.
 float appearance_odds(float likeness, std::optional<float> constancy, Gap gap, const LikenessBars& bars);
 
+bool is_at_edge(const Box& face, Size frame);
+
+/// Whether the head around one face reaches over a part of another.
+bool head_covers(const Box& face, const Box& other);
+
 /// Whether a face was last seen at an edge of the frame, and on its way out.
 bool was_leaving(const Motion& motion, Size frame);
 

@@ -18,8 +18,9 @@ constexpr Time kOcclusion = 2500ms;  ///< an id outlives its face by this long
 constexpr Time kDeparture = 150ms;   ///< and by this long where the face left by the frame's edge
 constexpr Time kRecent = 400ms;      ///< for this long after a miss, a track is still followed
 constexpr Time kWeakTrack = 6s;      ///< a track lasts this long on weak detections that do not look like it
-constexpr Time kStroke = 100ms;      ///< a steady face does not become unfamiliar within this
+constexpr Time kStroke = 50ms;       ///< a steady face does not become unfamiliar within this
 constexpr Time kWeakCandidate = 700ms;
+constexpr Time kDispute = 400ms;  ///< a face that may be a lost track's waits this long for an id of its own
 constexpr Time kLookInterval = 201ms;     ///< a patch match stands in for the network for less than this
 constexpr Time kCompareInterval = 150ms;  ///< appearance is compared at the first look after this
 
@@ -30,6 +31,7 @@ constexpr float kFamiliarCorrelation = 0.8F;  ///< and for it to stand in for a 
 constexpr float kCandidateOdds = 0.01F;  ///< any reported track that fits comes first
 constexpr float kConvincingOdds = 3;     ///< a view is remembered from these on
 constexpr float kWeakOdds = -1;
+constexpr float kDisputeOdds = -2;
 
 }  // namespace
 
@@ -163,7 +165,7 @@ std::optional<float> Tracker::odds(const Track& track, Sighting& sighting, const
   const bool followed = sighting.follower && &tracks_[*sighting.follower] == &track;
   Gap gap = track.in_view ? Gap::kNone : Gap::kMissed;
   const bool replaced = followed && track.steady && moment_.interval <= kStroke && is_strong(sighting) &&
-                        sighting.correlation < kFamiliarCorrelation;
+                        !sighting.obscured && sighting.correlation < kFamiliarCorrelation;
   gap = moment_.cut || replaced ? Gap::kCut : gap;
   const auto by_motion = motion_odds(track.motion, sighting.box, moment_.time, gap);
   if (track.id == 0) {
@@ -179,8 +181,11 @@ std::optional<float> Tracker::odds(const Track& track, Sighting& sighting, const
   const float likeness = track.memory.likeness(sighting.appearance);
   const float by_looks = appearance_odds(likeness, track.memory.constancy(), gap, senses.bars);
   float sum = *by_motion + by_looks;
-  if (weak) {  // something may be in front of the face, so looking different says less
+  // With something in front of the face, looking different says less.
+  if (weak) {
     sum = moment_.time - track.strong > kWeakTrack ? by_looks : *by_motion + kWeakOdds + by_looks / 2;
+  } else if (sighting.obscured && gap == Gap::kNone) {
+    sum = *by_motion + std::max(by_looks, 0.7F * by_looks);
   }
   if (sum <= 0 && *by_motion > kWeakOdds) {
     FACEKIT_LOG("the face at %.0f,%.0f is not track %" PRIu64
@@ -188,6 +193,14 @@ std::optional<float> Tracker::odds(const Track& track, Sighting& sighting, const
                 sighting.box.centre().x, sighting.box.centre().y, track.id, *by_motion, by_looks, likeness);
   }
   return sum > 0 ? std::optional(sum + kCandidateOdds) : std::nullopt;
+}
+
+bool Tracker::is_disputed(const Sighting& sighting, const Senses& senses) const {
+  return !sighting.appearance.empty() && std::ranges::any_of(tracks_, [&](const Track& track) {
+    return track.id != 0 && !track.in_view &&
+           motion_odds(track.motion, sighting.box, moment_.time, Gap::kMissed) > kDisputeOdds &&
+           (sighting.obscured || track.memory.likeness(sighting.appearance) > senses.bars.unlike);
+  });
 }
 
 void Tracker::update(Track& track, Sighting& sighting, float odds, const Senses& senses) const {
@@ -220,14 +233,18 @@ void Tracker::update(Track& track, Sighting& sighting, float odds, const Senses&
   const bool alike = track.memory.empty() || track.memory.likeness(sighting.appearance) >= senses.bars.alike;
   track.strong = alike && track.id != 0 ? moment_.time : track.strong;
   // A view that may hold part of another head would build a bridge from one person to the next.
-  if (is_strong(sighting) && (alike || odds > kConvincingOdds)) {
+  if (is_strong(sighting) && (alike || (odds > kConvincingOdds && !sighting.obscured))) {
     track.memory.add(std::move(sighting.appearance), moment_.time);
   }
 }
 
 void Tracker::associate(const Senses& senses) {
   std::vector<bool> spoken_for(tracks_.size());
-  for (const Sighting& sighting : sightings_) {
+  for (Sighting& sighting : sightings_) {
+    sighting.obscured =
+        is_at_edge(sighting.box, size_) || std::ranges::any_of(sightings_, [&](const Sighting& other) {
+          return &other != &sighting && is_strong(other) && head_covers(other.box, sighting.box);
+        });
     if (is_plain(sighting)) {
       spoken_for[*sighting.follower] = true;
     }
@@ -245,7 +262,7 @@ void Tracker::associate(const Senses& senses) {
       }
     }
   }
-  const auto owners = assign(offers, tracks_.size());
+  auto owners = assign(offers, tracks_.size());
   std::vector<bool> seen(tracks_.size());
   for (std::size_t row = 0; row < owners.size(); ++row) {
     if (owners[row]) {
@@ -253,12 +270,18 @@ void Tracker::associate(const Senses& senses) {
       update(tracks_[*owners[row]], sightings_[row],
              std::ranges::find(offers[row], *owners[row], &Offer::column)->gain, senses);
     } else if (tracks_.size() < kMaxTracks) {
+      owners[row] = tracks_.size();
       update(tracks_.emplace_back(sightings_[row], moment_.time), sightings_[row], 0, senses);
     }
   }
   for (std::size_t index = 0; index < seen.size(); ++index) {
     if (Track& track = tracks_[index]; !seen[index] && std::exchange(track.in_view, false) && track.id != 0) {
       FACEKIT_LOG("track %" PRIu64 " is out of sight", track.id);
+    }
+  }
+  for (std::size_t row = 0; row < owners.size(); ++row) {
+    if (owners[row] && tracks_[*owners[row]].id == 0) {
+      tracks_[*owners[row]].disputed = !moment_.cut && is_disputed(sightings_[row], senses);
     }
   }
   sightings_.clear();
@@ -270,7 +293,8 @@ bool Tracker::report(bool at_once, const Zones& zones, Lines& lines, const NewId
   const Time time = moment_.time;
   bool crossed = false;
   for (Track& track : tracks_) {
-    if (track.id == 0 && is_strong(track.last) &&
+    const bool waits = track.disputed && time - track.began < kDispute;
+    if (track.id == 0 && is_strong(track.last) && !waits &&
         (at_once || track.last.score >= sure || track.strong_sightings > 1)) {
       track.id = new_id();
       track.began = track.reported = time;

@@ -54,7 +54,8 @@ class Tracker {
 
  private:
   struct Track {
-    Track(const Detection& first, Time time) : motion(first.box, time), last(first), strong(time) {}
+    Track(const Detection& first, Time time)
+        : motion(first.box, time), last(first), strong(time), began(time) {}
 
     Motion motion;
     Detection last;
@@ -65,9 +66,10 @@ class Tracker {
     Time looked{};  ///< when a network last found it, and the patch was cut
     AppearanceMemory memory;
     Time compared{};
-    bool steady = false;  ///< its patch matched closely at the last look
-    FaceId id = 0;        ///< 0 until it is reported
-    Time began{};
+    bool steady = false;    ///< its patch matched closely at the last look
+    bool disputed = false;  ///< unreported, and perhaps a lost track's face that has yet to come clear
+    FaceId id = 0;          ///< 0 until it is reported
+    Time began;             ///< when it was first reported, and until then when it appeared
     Time reported{};
     std::vector<ZoneStay> zones;
     Lines::Path path;
@@ -77,6 +79,7 @@ class Tracker {
     std::optional<std::size_t> follower;  ///< the track whose following found it
     float correlation = 0;                ///< with that track's patch
     bool matched = false;                 ///< by the patch alone
+    bool obscured = false;                ///< by another head or the frame's edge
     Appearance appearance;
   };
 
@@ -86,6 +89,7 @@ class Tracker {
   bool is_plain(const Sighting& sighting) const;
   /// That the sighting is the track's, as in association.h; empty if it cannot be.
   std::optional<float> odds(const Track& track, Sighting& sighting, const Senses& senses) const;
+  bool is_disputed(const Sighting& sighting, const Senses& senses) const;
   void update(Track& track, Sighting& sighting, float odds, const Senses& senses) const;
   bool is_strong(const Detection& detection) const { return detection.score >= moment_.threshold; }
 
