@@ -237,8 +237,9 @@ OwnedMini<GstEvent> Element::receive(OwnedMini<GstEvent> event) {
     default:
       break;
   }
-  return GST_EVENT_IS_SERIALIZED(event.get()) && processor_ ? processor_->filter(std::move(event))
-                                                            : std::move(event);
+  const bool serialized =
+      (gst_event_type_get_flags(GST_EVENT_TYPE(event.get())) & GST_EVENT_TYPE_SERIALIZED) != 0;
+  return serialized && processor_ ? processor_->filter(std::move(event)) : std::move(event);
 }
 
 bool Element::answer(GstQuery* query) {
@@ -270,6 +271,10 @@ void Element::prepare() {
 GstFlowReturn Element::push_output(GstClockTime pts, GstClockTime duration) {
   auto& output = processor_->output;
   GstFlowReturn flow = GST_FLOW_OK;
+  // The end of a stream may follow a flush with no segment in between.
+  if (!output.empty() && !OwnedMini<GstEvent>(gst_pad_get_sticky_event(source_, GST_EVENT_SEGMENT, 0))) {
+    gst_pad_push_event(source_, gst_event_new_segment(&stream_.segment));
+  }
   while (!output.empty() && flow == GST_FLOW_OK) {
     const auto& [bytes, utc] = output.front();
     GstBuffer* buffer = gst_buffer_new_memdup(bytes.data(), bytes.size());

@@ -53,7 +53,7 @@ struct Implementation {
 };
 
 template <class Concrete>
-constexpr Implementation implemented_by() {
+constexpr Implementation implemented_by() noexcept {
   using Settings = Concrete::Settings;
   return {[]() -> PropertyTable {
             Properties<Settings> properties;

@@ -32,16 +32,46 @@ def _noise() -> Array:
     return noise
 
 
-def degrade(patch: Array, rate: float, smallest: float) -> Array:
-    """Retones a patch; at `rate` each, shrinks it (to `smallest` at most) or sharpens it, adds noise, compresses."""
+def tone_table() -> Array:
+    """One camera's brightness, contrast and colour."""
+    table: Array = random.choice(_tone_tables())
+    return table
+
+
+def _smeared(patch: Array, longest: float) -> Array:
+    """Motion blur, along a line of up to `longest` pixels."""
+    kernel = np.zeros((9, 9), np.uint8)
+    angle, reach = random.uniform(0, math.pi), 8 * random.uniform(2, min(longest, 8))
+    x, y = round(reach * math.cos(angle)), round(reach * math.sin(angle))
+    cv2.line(kernel, (64 - x, 64 - y), (64 + x, 64 + y), (255,), 1, cv2.LINE_AA, 4)
+    return cv2.filter2D(patch, -1, kernel / kernel.sum())
+
+
+def _at_night(patch: Array) -> Array:
+    """Few grey levels and much noise; mostly stretched again, as a camera's gain would."""
+    gain, size = random.uniform(0.1, 0.35), len(patch)
+    x, y = random.randrange(512 - size), random.randrange(512 - size)
+    dark = (patch[..., 0] * gain + 0.5 * _noise()[y : y + size, x : x + size, 0] + random.uniform(0, 10)).round()
+    patch[..., 0] = (dark * (random.uniform(0.5, 1) / gain if random.random() < 0.6 else 1)).clip(0, 255)
+    patch[..., 1:] = 128
+    return patch
+
+
+def degrade(patch: Array, rate: float, smallest: float, retoned: bool = False) -> Array:
+    """Retones a patch; at about `rate` each, shrinks it (to `smallest` at most), smears, adds noise and compresses."""
     size = len(patch)
-    patch = cv2.LUT(patch, random.choice(_tone_tables()))
+    night = not retoned and random.random() < rate / 4
+    patch = patch if night or retoned else cv2.LUT(patch, tone_table())
     if random.random() < rate:
         small = round(size * random.uniform(smallest, 0.85))
         patch = cv2.resize(patch, (small, small), interpolation=cv2.INTER_AREA)
     elif random.random() < rate / 2:
+        patch = _smeared(patch, 3 / smallest)
+    elif random.random() < rate / 2:
         patch = cv2.addWeighted(patch, 1.8, cv2.blur(patch, (3, 3)), -0.8, 0)
-    if random.random() < rate:
+    if night:
+        patch = _at_night(patch)
+    elif random.random() < rate:
         x, y = random.randrange(512 - size), random.randrange(512 - size)
         patch = cv2.add(patch, _noise()[y : y + len(patch), x : x + len(patch)], dtype=cv2.CV_8U)
     if random.random() < rate / 2:
@@ -49,6 +79,47 @@ def degrade(patch: Array, rate: float, smallest: float) -> Array:
         luma = cv2.imdecode(cv2.imencode(".jpg", patch[..., 0], quality)[1], cv2.IMREAD_GRAYSCALE)
         patch[..., 0] = np.asarray(luma)
     return patch if len(patch) == size else cv2.resize(patch, (size, size))
+
+
+def wear_mask(patch: Array, box: Array, landmarks: Array) -> None:
+    """Paints a cloth over the nose, mouth and chin."""
+    eyes, nose, mouth = landmarks[:2].mean(0), landmarks[2], landmarks[3:].mean(0)
+    down = (mouth - eyes) / max(float(np.hypot(*(mouth - eyes))), 1e-3)
+    across = np.array([down[1], -down[0]]) * box[2] / 2
+    top = eyes + (nose - eyes) * random.uniform(0.25, 0.9)
+    middle = box[:2] + down * ((top - box[:2]) @ down + 0.07 * box[3])
+    chin = box[:2] + down * 0.52 * box[3]
+    jaw = 0.35 * middle + 0.65 * chin
+    half = [middle + across, jaw + 0.85 * across, chin + 0.35 * across]
+    outline = [top, *half, chin - 0.35 * across, jaw - 0.85 * across, middle - across]
+    pale = random.random() < 0.55
+    colour = random.uniform(150, 245) if pale else random.uniform(15, 150), random.gauss(134, 11), random.gauss(123, 11)
+    cv2.fillPoly(patch, [(16 * np.array(outline) - 8).astype(np.int32)], colour, cv2.LINE_AA, 4)
+
+
+def block(patch: Array, box: Array, other: Array) -> None:
+    """Hides a side of a face behind an oval of `other`, as another head or a hand would."""
+    angle, size = random.uniform(-0.3 * math.pi, 1.3 * math.pi), box[2:] * random.uniform(0.35, 0.65)
+    centre = box[:2] + (size + box[2:] * random.uniform(-0.05, 0.25)) * [math.cos(angle), math.sin(angle)]
+    oval = np.zeros(patch.shape[:2], np.uint8)
+    cv2.ellipse(oval, (tuple(centre), tuple(2 * size), random.uniform(-30, 30)), (1,), -1)
+    cv2.copyTo(other, oval, patch)
+
+
+def cut_off(patch: Array, box: Array) -> Array:
+    """Repeats the pixels beyond a line through `box`, as at a frame's edge, and returns what is left of the box."""
+    axis, forward = random.randrange(2), random.random() < 0.5
+    low, high = box[axis] - box[axis + 2] / 2, box[axis] + box[axis + 2] / 2
+    share = random.uniform(0.5, 1)
+    line = int(min(max(low + (high - low) * (share if forward else 1 - share), 1), len(patch) - 1))
+    lines = patch.swapaxes(0, 1) if axis == 0 else patch
+    if forward:
+        lines[line:], high = lines[line - 1], max(min(high, line), low + 1)
+    else:
+        lines[:line], low = lines[line], min(max(low, line), high - 1)
+    left = box.copy()
+    left[axis], left[axis + 2] = (low + high) / 2, high - low
+    return left
 
 
 def cover(patch: Array, largest: float) -> None:
@@ -63,14 +134,15 @@ def cover(patch: Array, largest: float) -> None:
 def skew(view: Array, size: int, amount: float) -> Array:
     """The view, stretched and sheared about its centre, much as a turn of the head would."""
     stretch, shear = random.gauss(0, amount), random.gauss(0, amount)
-    linear = view[:, :2] @ np.array([[1 + stretch, shear], [shear, 1 - stretch]])
-    return np.column_stack([linear, view[:, 2] + (view[:, :2] - linear).sum(1) * size / 2])
+    across, down = -(stretch + shear) * size / 2, (stretch - shear) * size / 2
+    result: Array = view @ np.array([[1 + stretch, shear, across], [shear, 1 - stretch, down], [0, 0, 1]])
+    return result
 
 
 def tilt() -> float:
     """An angle to turn a scene by, in radians."""
     kind = random.random()
-    return random.uniform(-1.4, 1.4) if kind < 0.06 else random.gauss(0, 0.35 if kind < 0.3 else 0.06)
+    return random.uniform(-1, 1) if kind < 0.06 else random.gauss(0, 0.3 if kind < 0.3 else 0.06)
 
 
 def tilted(sizes: Array, angle: float) -> Array:

@@ -3,7 +3,7 @@
 import torch
 
 
-def overlap(a: torch.Tensor, b: torch.Tensor) -> torch.Tensor:
+def iou(a: torch.Tensor, b: torch.Tensor) -> torch.Tensor:
     """Intersection over union, broadcast over the leading dimensions."""
     low = torch.maximum(a[..., :2] - a[..., 2:] / 2, b[..., :2] - b[..., 2:] / 2)
     high = torch.minimum(a[..., :2] + a[..., 2:] / 2, b[..., :2] + b[..., 2:] / 2)
@@ -18,4 +18,4 @@ def decode(offsets: torch.Tensor, centres: torch.Tensor, unit: float) -> torch.T
 
 def box_loss(found: torch.Tensor, truth: torch.Tensor) -> torch.Tensor:
     shift = ((found[:, :2] - truth[:, :2]).abs() / truth[:, 3:]).sum(1)
-    return 1 - overlap(found, truth) + shift / 2
+    return 1 - iou(found, truth) + shift / 2

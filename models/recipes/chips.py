@@ -1,4 +1,4 @@
-"""The upright square around five landmarks. lib/align/chip.cpp does the same at run time."""
+"""The upright square around five landmarks. lib/vision/align/chip.cpp does the same at run time."""
 
 import math
 import random

@@ -1,4 +1,4 @@
-"""Writes the model file format of docs/models.md."""
+"""Reads and writes the model file format of docs/models.md."""
 
 import json
 import struct
@@ -11,6 +11,7 @@ from pictures import Array
 
 MAGIC = b"FACEKIT\n"
 VERSION = 1
+HEADER = "<IIQQ"
 TYPES = {"int8": "i8", "float32": "f32"}
 
 
@@ -26,5 +27,22 @@ def write_model(path: Path, description: dict[str, Any]) -> None:
     header = json.dumps(description, default=place).encode()
     checksum = zlib.crc32(header + data)
     partial = path.with_suffix(".part")
-    partial.write_bytes(MAGIC + struct.pack("<IIQQ", VERSION, checksum, len(header), len(data)) + header + data)
+    partial.write_bytes(MAGIC + struct.pack(HEADER, VERSION, checksum, len(header), len(data)) + header + data)
     partial.replace(path)
+
+
+def read_model(path: Path) -> dict[str, Any]:
+    content = path.read_bytes()
+    start = len(MAGIC) + struct.calcsize(HEADER)
+    end = start + struct.unpack_from(HEADER, content, len(MAGIC))[2]
+    dtypes = {short: name for name, short in TYPES.items()}
+
+    def resolve(node: dict[str, Any]) -> Any:
+        return (
+            np.frombuffer(content, dtypes[node["type"]], node["count"], end + node["offset"])
+            if "offset" in node
+            else node
+        )
+
+    description: dict[str, Any] = json.loads(content[start:end], object_hook=resolve)
+    return description

@@ -4,6 +4,7 @@ dependencies:
   - python=3.12
   - pytorch-cpu=2.10
   - py-opencv=4.13=headless*
+  - onnxruntime
   - numpy
   - mypy=1.20
   - ruff=0.16

@@ -3,7 +3,7 @@
 import datasets
 import torch
 from container import write_model
-from fit import arguments, load
+from fit import load, parser, start
 from quantise import Node, quantise
 from torch.nn import functional
 from train_attributes import CLASSES, SIZE, SPAN, WIDTHS, answers, batch, by_head, embedder, examples
@@ -34,7 +34,7 @@ def preferences(shares: torch.Tensor) -> torch.Tensor:
 
 @torch.no_grad()
 def main() -> None:
-    args = arguments(__doc__)
+    args = start(parser(__doc__))
     net = load(embedder(), args.work / "attributes.pt")
     fairface, ferplus = (examples(args.data, args.work, name, held=True) for name in ("fairface", "ferplus"))
     logits = answers(net, fairface + ferplus)

@@ -1,40 +1,50 @@
-"""Calibrates the detectors' scores on the held-out scenes, and writes detector.fkm and accurate.fkm."""
+"""Fits the detectors' scores and gates on the held-back scenes, and writes detector.fkm and accurate.fkm."""
 
 import random
 
 import datasets
+import numpy as np
 import torch
-from boxes import decode, overlap
+from boxes import decode, iou
 from container import write_model
-from fit import arguments, load
-from network import Network
-from pictures import normalise, pack, square
+from fit import load, parser, start
+from network import Network, pack
+from pictures import normalise, square
 from quantise import quantise
+from sampling import Sampler
+from scenes import Scene
 from torch.nn import functional
-from train_landmarks import landmarker
-from train_proposer import TILES, Tiles, mosaic, proposer
-from train_refiner import SIZE, SPAN, UNIT, faces_of, mistakes, propose, refiner, sample
+from train_proposer import batch, propose, proposer
+from train_refiner import SIZE, SPAN, UNIT, Candidate, refiner, sample
 
-PYRAMIDS = {"detector": (1.0, 2.5), "accurate": (1.15, 2.2)}  # enlargement and level step
-GATE = 0.22
-CAMERA_PRIOR = -0.3  # in logits: a camera sees fewer faces than WIDER's photographers did, and a false one many times
+PYRAMIDS = {"detector": (1.0, 2.5), "accurate": (1.3, 2.0)}  # enlargement and level step
+LOWEST_GATE = 0.08
+LEAST_HEIGHT = 16
+FITTED_ON = "wider", "masked", "heads", "negatives"
+# The shares of the faces that both networks find whose proposal is below each gate.
+BELOW_GATE = {
+    "detector": {"scan": 0.008, "partial": 0.03, "thorough": 0.003, "usual": 0.2},
+    "accurate": {"scan": 0.004, "partial": 0.02, "thorough": 0.002, "usual": 0.2},
+}
+BELOW_SUSPICION = 0.01  # the share of the proposed faces that redaction may miss in one frame
 
 
 @torch.no_grad()
-def judged(proposing: Network, refining: Network, scene: datasets.Scene, enlargement: float) -> torch.Tensor:
+def judged(proposing: Network, refining: Network, scene: Scene, pyramid: tuple[float, float]) -> torch.Tensor:
     """A row for each distinct candidate: the refiner's logit, the proposer's, 1, and whether it is a face."""
-    rough, scores = map(torch.from_numpy, propose(proposing, scene.picture, enlargement, GATE))
-    if not len(rough) or not len(scene.boxes):
+    rough, scores = map(torch.from_numpy, propose(proposing, scene.picture, *pyramid, LOWEST_GATE))
+    if not len(rough):
         return torch.zeros(0, 4)
     patches = [normalise(scene.picture.cut(square(x, y, SPAN * h, SIZE), SIZE)) for x, y, _, h in rough.tolist()]
     outputs = refining(pack(patches)).flatten(1)
     boxes = decode(outputs[:, 1:5], torch.tensor(0.0), UNIT) * rough[:, 3:] * SPAN / SIZE
     boxes[:, :2] += rough[:, :2]
-    best, nearest = overlap(boxes[:, None], torch.from_numpy(scene.boxes).float()[None]).max(1)
-    outscored = ((overlap(boxes[:, None], boxes[None]) > 0.35) & (scores[:, None] < scores[None])).any(1)
-    doubtful = (best > 0.2) & torch.from_numpy(scene.ignored)[nearest]
+    overlaps = functional.pad(iou(boxes[:, None], torch.from_numpy(scene.boxes).float()[None]), (0, 1))
+    best, nearest = overlaps.max(1)
+    outscored = ((iou(boxes[:, None], boxes[None]) > 0.35) & (scores[:, None] < scores[None])).any(1)
+    doubtful = (best > 0.2) & torch.from_numpy(np.append(scene.ignored, False))[nearest]
     rows = torch.stack([outputs[:, 0], scores.logit(), torch.ones(len(boxes)), (best >= 0.5).float()], 1)
-    return rows[~outscored & ~doubtful & (boxes[:, 3] >= 14)]
+    return rows[~outscored & ~doubtful & (boxes[:, 3] >= LEAST_HEIGHT - 2)]
 
 
 def logistic_fit(rows: torch.Tensor) -> torch.Tensor:
@@ -49,30 +59,41 @@ def logistic_fit(rows: torch.Tensor) -> torch.Tensor:
     return weights.detach()
 
 
+def gates(rows: torch.Tensor, weights: torch.Tensor, shares: dict[str, float]) -> dict[str, float]:
+    faces = rows[rows[:, 3] > 0]
+    scores = (faces[:, :3] @ weights).sigmoid()
+    found = {name: float(faces[scores > 0.2, 1].sigmoid().quantile(share)) for name, share in shares.items()}
+    found["suspicion"] = float(scores.quantile(BELOW_SUSPICION))
+    print(f"gates {found}")
+    return found
+
+
 def main() -> None:
-    args = arguments(__doc__)
-    scenes, held = datasets.wider(args.data)[::4], datasets.wider(args.data, held=True)
-    tiles = Tiles(scenes, [], datasets.pasted_faces(args.data, scenes, scenes, 300))
-    canvases = mosaic([tiles.draw() for _ in range(96 * TILES**2)])
-    candidates = faces_of(scenes, load(landmarker(), args.work / "landmarks.pt"))
-    candidates += mistakes(load(proposer(), args.work / "proposer-1.pt"), scenes, [1.0])
-    patches = pack([sample(candidate)[0] for candidate, _ in random.choices(candidates, k=4000)])
-    for name, (enlargement, level_step) in PYRAMIDS.items():
-        wide = name == "accurate"
-        proposing = load(proposer(wide), args.work / ("proposer.pt" if wide else "proposer-1.pt"))
-        refining = load(refiner(wide), args.work / ("refiner.pt" if wide else "refiner-1.pt"))
-        rows = torch.cat([judged(proposing, refining, scene, enlargement) for scene in held])
+    args = start(parser(__doc__))
+    sampler, held = Sampler(args.work), Sampler(args.work, held=True)
+    proposing, refining = load(proposer(), args.work / "proposer.pt"), load(refiner(), args.work / "refiner.pt")
+    candidates = [Candidate(scene, scene.boxes[index], index) for scene, index in (sampler.face() for _ in range(2500))]
+    for scene in (sampler.scene() for _ in range(400)):
+        candidates += [Candidate(scene, box) for box in propose(proposing, scene.picture, 0.8, 2.5, LOWEST_GATE)[0][:8]]
+    random.shuffle(candidates)
+    networks = {
+        "proposer": quantise(proposing, torch.cat([batch(sampler)[0] for _ in range(12)])),
+        "refiner": quantise(refining, pack([sample(sampler, candidate)[0] for candidate in candidates])),
+    }
+    sets = "wider", "heads", "masked", "all-ages", "mtfl", "fairface", "negatives", "backgrounds"
+    for name, pyramid in PYRAMIDS.items():
+        rows = torch.cat(
+            [judged(proposing, refining, scene, pyramid) for kind in FITTED_ON for scene in held.sets[kind]]
+        )
+        weights = logistic_fit(rows)
         model = {
             "kind": "detector",
-            "provenance": {
-                "recipe": "train_proposer.py, train_refiner.py",
-                "data": datasets.credit("wider", "fairface", "backgrounds"),
-            },
-            "enlargement": enlargement,
-            "level_step": level_step,
-            "score": (logistic_fit(rows) + torch.tensor([0, 0, CAMERA_PRIOR])).numpy(),
-            "proposer": quantise(proposing, canvases),
-            "refiner": quantise(refining, patches),
+            "provenance": {"recipe": "train_proposer.py, train_refiner.py", "data": datasets.credit(*sets)},
+            "enlargement": pyramid[0],
+            "level_step": pyramid[1],
+            "score": weights.numpy(),
+            "gates": gates(rows, weights, BELOW_GATE[name]),
+            **networks,
         }
         write_model(args.work / f"{name}.fkm", model)
 

@@ -2,14 +2,14 @@
 
 import datasets
 from container import write_model
-from fit import arguments, load
-from pictures import pack
+from fit import load, parser, start
+from network import pack
 from quantise import quantise
 from train_landmarks import landmarker, sample
 
 
 def main() -> None:
-    args = arguments(__doc__)
+    args = start(parser(__doc__))
     chips = pack([sample(face)[0] for face in datasets.mtfl(args.data)])
     model = {
         "kind": "landmarks",

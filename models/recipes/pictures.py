@@ -1,4 +1,4 @@
-"""Pictures as the networks see them. lib/image/ does the same at run time.
+"""Pictures as the networks see them. lib/base/image/ does the same at run time.
 
 Coordinates are continuous: the centre of the first pixel is (0.5, 0.5).
 """
@@ -9,22 +9,30 @@ from typing import Any
 
 import cv2
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch.nn import functional
 
 Array = NDArray[Any]
 
 TARGET_CONTRAST = 48.0
 MAX_GAIN = 4.0
+MIDDLE_CONTRAST = 36.0
+MAX_MIDDLE_GAIN = 6.0
 
 
-def read_yuv(path: Path) -> Array:
-    """Full-range Y, Cb, Cr."""
+def read_bgr(path: Path) -> Array:
     bgr = cv2.imread(str(path))
     if bgr is None:
         raise FileNotFoundError(f"cannot read {path}")
+    return bgr
+
+
+def to_yuv(bgr: Array) -> Array:
+    """Full-range Y, Cb, Cr."""
     return np.ascontiguousarray(cv2.cvtColor(bgr, cv2.COLOR_BGR2YCrCb)[..., [0, 2, 1]])
+
+
+def read_yuv(path: Path) -> Array:
+    return to_yuv(read_bgr(path))
 
 
 def square(x: float, y: float, side: float, size: int, angle: float = 0, flip: bool = False) -> Array:
@@ -35,8 +43,7 @@ def square(x: float, y: float, side: float, size: int, angle: float = 0, flip: b
 
 
 def to_patch(points: Array, view: Array) -> Array:
-    result: Array = (points - view[:, 2]) @ np.linalg.inv(view[:, :2]).T
-    return result
+    return from_patch(points, cv2.invertAffineTransform(view))
 
 
 def from_patch(points: Array, view: Array) -> Array:
@@ -70,11 +77,10 @@ def normalise(patch: Array) -> Array:
     return cv2.transform(patch, np.array([[gain, 0, 0, luma], [0, gain, 0, chroma], [0, 0, gain, chroma]]))
 
 
-def pack(patches: list[Array]) -> torch.Tensor:
-    """Blocks of 4x4 pixels as 24 channels, 0 to 255: 16 of luma, 4 of Cb, 4 of Cr."""
-    stack = np.concatenate(patches)
-    half = cv2.resize(stack, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    luma = torch.from_numpy(stack[..., 0]).reshape(len(patches), 1, -1, stack.shape[1])
-    chroma = torch.from_numpy(half[..., 1:]).reshape(len(patches), -1, half.shape[1], 2).permute(0, 3, 1, 2)
-    blocks = torch.cat([functional.pixel_unshuffle(luma, 4), functional.pixel_unshuffle(chroma, 2)], 1)
-    return blocks.contiguous(memory_format=torch.channels_last).float()
+def normalise_by_middle(patch: Array) -> Array:
+    """The same by the patch's middle half, whose colour becomes grey, so that a bright background changes nothing."""
+    inset = len(patch) // 4
+    mean, deviation = (values[:, 0] for values in cv2.meanStdDev(patch[inset:-inset, inset:-inset]))
+    gain = MIDDLE_CONTRAST / max(float(deviation[0]), MIDDLE_CONTRAST / MAX_MIDDLE_GAIN)
+    gains = np.array([gain, gain / 2, gain / 2])
+    return cv2.transform(patch, np.column_stack([np.diag(gains), 128 - gains * mean]))

@@ -13,9 +13,10 @@ import numpy as np
 import torch
 from augment import cover, degrade, skew
 from chips import CROPPED_FACE, chip_view
-from fit import Losses, arguments, fit, load
-from network import Layer, Network, dense, residual
-from pictures import Array, Picture, normalise, pack, read_yuv
+from fit import Losses, fit, load, parser, start
+from network import Layer, Network, dense, pack, residual
+from pictures import Array, Picture, normalise, read_yuv
+from scenes import load_scenes
 from torch.nn import functional
 from train_landmarks import landmarker, refine
 
@@ -79,7 +80,7 @@ def unlabelled(data: Path, work: Path) -> list[Example]:
     """Faces with their true surroundings, which FairFace's tight crops lack."""
     faces = [
         (scene.picture, marks)
-        for scene in datasets.wider(data)
+        for scene in load_scenes(work, "wider")
         for box, marks in zip(scene.boxes, scene.landmarks, strict=True)
         if box[3] >= 40 and not np.isnan(marks).any()
     ]
@@ -143,14 +144,15 @@ def blend(blocks: torch.Tensor, targets: torch.Tensor) -> tuple[torch.Tensor, to
     evenly = torch.from_numpy(np.random.beta(0.8, 0.8, (count, 1))).float()
     sideways = torch.sigmoid(torch.arange(columns) - columns * (0.35 + 0.3 * torch.rand(count, 1)) + 0.5)
     shares = torch.where(kind < 0.4, torch.minimum(evenly, 1 - evenly), sideways * (kind < 0.7))
-    mixed = torch.lerp(blocks, blocks.roll(1, 0), shares[:, None, None]).contiguous(memory_format=torch.channels_last)
-    return mixed, torch.lerp(targets, targets.roll(1, 0), shares.mean(1, keepdim=True))
+    mixed = torch.lerp(blocks.float(), blocks.roll(1, 0).float(), shares[:, None, None])
+    wanted = torch.lerp(targets, targets.roll(1, 0), shares.mean(1, keepdim=True))
+    return mixed.contiguous(memory_format=torch.channels_last), wanted
 
 
 def losses(net: Network, blocks: torch.Tensor, targets: torch.Tensor) -> Losses:
     logits, shares = by_head(net(blocks)), by_head(targets)
     ages = functional.pad(shares["age"][:, None], (1, 1), "replicate")
-    shares["age"] = functional.conv1d(ages, torch.tensor([[[0.08, 0.84, 0.08]]]))[:, 0]
+    shares["age"] = functional.conv1d(ages, ages.new_tensor([[[0.08, 0.84, 0.08]]]))[:, 0]
     result = {
         name: -WEIGHTS[name] * (shares[name] * logits[name].log_softmax(1)).sum() / len(targets) for name in CLASSES
     }
@@ -162,13 +164,13 @@ def losses(net: Network, blocks: torch.Tensor, targets: torch.Tensor) -> Losses:
 
 
 def main() -> None:
-    args = arguments(__doc__, steps=32000)
+    args = start(parser(__doc__, steps=32000))
     fairface, ferplus = examples(args.data, args.work, "fairface"), examples(args.data, args.work, "ferplus")
     drawn, others = evened(fairface), unlabelled(args.data, args.work)
     net = embedder()
-    fit(net, lambda: losses(net, *batch(drawn, ferplus)), 28000, args.work / "attributes-1.pt")
+    fit(net, lambda: batch(drawn, ferplus), losses, 28000, args.work / "attributes-1.pt")
     fill_in(net, fairface + ferplus + others)
-    fit(net, lambda: losses(net, *blend(*batch(drawn, ferplus, others))), args.steps, args.work / "attributes.pt")
+    fit(net, lambda: blend(*batch(drawn, ferplus, others)), losses, args.steps, args.work / "attributes.pt")
 
 
 if __name__ == "__main__":

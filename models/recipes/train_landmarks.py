@@ -1,15 +1,19 @@
 """Trains facealign's network, which turns rough landmarks into precise ones."""
 
 import random
+from pathlib import Path
 
 import datasets
 import numpy as np
 import torch
 from augment import cover, degrade, skew
 from chips import chip_view
-from fit import Losses, arguments, fit
-from network import Layer, Network, dense
-from pictures import Array, Picture, from_patch, normalise, pack, read_yuv, to_patch
+from container import read_model
+from fit import Batch, Losses, fit, parser, start
+from network import Layer, Network, dense, pack
+from pictures import Array, Picture, from_patch, normalise, read_yuv, to_patch
+from quantise import restore
+from scenes import load_scenes
 
 SIZE = 48
 SPAN = 3.0
@@ -21,6 +25,12 @@ Face = tuple[Picture, Array]
 
 def landmarker() -> Network:
     return Network([Layer(32), Layer(32), Layer(64, stride=2), Layer(64), Layer(96, stride=2), dense(128, 3)], 10)
+
+
+def shipped_landmarker() -> Network:
+    """What facealign runs."""
+    node = read_model(Path(__file__).parent.parent / "landmarks.fkm")["network"]
+    return restore(landmarker(), node, pack(list(np.random.randint(0, 256, (8, SIZE, SIZE, 3), dtype=np.uint8))))
 
 
 def points(output: torch.Tensor) -> torch.Tensor:
@@ -58,30 +68,35 @@ def sample(face: Face) -> tuple[Array, Array]:
     return normalise(degrade(patch, 0.3, 0.35)), target
 
 
-def losses(net: Network, precise: list[Face], coarse: list[Face]) -> Losses:
-    """Half of a batch was placed by people; the model-labelled half, which adds profiles, counts less."""
+def batch(precise: list[Face], coarse: list[Face]) -> Batch:
     half = BATCH // 2
     patches, targets = zip(*map(sample, random.choices(precise, k=half) + random.choices(coarse, k=half)), strict=True)
-    misses = points(net(pack(list(patches)))) - torch.from_numpy(np.stack(targets)).float()
+    return pack(list(patches)), torch.from_numpy(np.stack(targets)).float()
+
+
+def losses(net: Network, blocks: torch.Tensor, targets: torch.Tensor) -> Losses:
+    """Half of a batch was placed by people; the model-labelled half, which adds profiles, counts less."""
+    half = BATCH // 2
+    misses = points(net(blocks)) - targets
     errors = (misses.square().sum(-1) + 0.05).sqrt() / UNIT
     return {"precise": errors[:half].mean(), "coarse": 0.4 * errors[half:].mean()}
 
 
 def main() -> None:
-    args = arguments(__doc__, steps=12000)
+    args = start(parser(__doc__, steps=12000))
     coarse = [
         (Picture(read_yuv(args.data / "fairface" / file)), landmarks)
         for file, landmarks in datasets.fairface_landmarks(args.data).items()
     ]
-    for scene in datasets.wider(args.data):
+    for scene in load_scenes(args.work, "wider"):
         for box, landmarks in zip(scene.boxes, scene.landmarks, strict=True):
             if box[3] >= 24 and not np.isnan(landmarks).any():
                 coarse += [(scene.picture, landmarks)] * 2
     precise = datasets.mtfl(args.data)
     net = landmarker()
-    fit(net, lambda: losses(net, precise, coarse), 14000, args.work / "landmarks-1.pt")
+    fit(net, lambda: batch(precise, coarse), losses, 14000, args.work / "landmarks-1.pt")
     coarse = relabel(net, coarse)
-    fit(net, lambda: losses(net, precise, coarse), args.steps, args.work / "landmarks.pt")
+    fit(net, lambda: batch(precise, coarse), losses, args.steps, args.work / "landmarks.pt")
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ namespace {
 
 template <class Job>
 void add(const std::string& name, Job job) {
-  benchmark::RegisterBenchmark(name.c_str(), [job](benchmark::State& state) mutable {
+  benchmark::RegisterBenchmark(name.c_str(), [job = std::move(job)](benchmark::State& state) mutable {
     while (state.KeepRunning()) {
       job();
     }
@@ -82,7 +82,7 @@ void add_products() {
 }  // namespace
 }  // namespace facekit::test
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   using namespace facekit::test;
   benchmark::Initialize(&argc, argv);
   cv::setNumThreads(0);
@@ -95,4 +95,7 @@ int main(int argc, char** argv) {
   add_records();
   add_products();
   benchmark::RunSpecifiedBenchmarks();
+} catch (const std::exception& error) {
+  std::puts(error.what());
+  return 1;
 }

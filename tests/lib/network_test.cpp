@@ -111,18 +111,21 @@ TEST(Network, ShippedOnesMatchAFloatReference) {
 
 TEST(Network, TheRecipesCutTheChipsThatTheLibraryCuts) {
   const ImageView image = solvay_image(2126).view();
-  const auto faces = make_detector({})->scan(image, {.min_size = 40});
+  const std::array<Landmarks, 3> faces{
+      {{{{860.4F, 608.9F}, {885.3F, 607.8F}, {874.6F, 623}, {862.6F, 633.2F}, {884.7F, 632.4F}}},
+       {{{1484.9F, 599.1F}, {1503.6F, 598.3F}, {1485.9F, 613.3F}, {1488.7F, 624.7F}, {1503.7F, 623.8F}}},
+       {{{1754.6F, 795.5F}, {1781.1F, 791.4F}, {1768.4F, 809.8F}, {1760.6F, 823.3F}, {1785.4F, 818.8F}}}}};
   for (const ChipSpec& spec : {ChipSpec{{64, 64}, 2.6F}, ChipSpec{{48, 48}, 3}}) {
-    for (const Detection& face : std::span(faces).first(3)) {
+    for (const Landmarks& face : faces) {
       std::vector<std::string> arguments{"/usr/bin/python3", source_root() / "tests/support/recipe_chips.py",
                                          solvay(2126), fixed(spec.span, 3), std::to_string(spec.size.width)};
-      for (const Point point : *face.landmarks) {
+      for (const Point point : face) {
         arguments.insert(arguments.end(), {fixed(point.x, 3), fixed(point.y, 3)});
       }
       const Exit theirs = execute(arguments);
       const auto difference = [&](Point shift) {
         Image ours(spec.size);
-        resample(image, chip_view(*face.landmarks, spec).after(Affine::shift(shift)), ours);
+        resample(image, chip_view(face, spec).after(Affine::shift(shift)), ours);
         normalise(ours);
         const std::span levels(reinterpret_cast<const std::uint8_t*>(theirs.out.data()), theirs.out.size());
         return static_cast<double>(city_block(levels, {ours.planes[0].row(0), levels.size()})) /

@@ -3,6 +3,7 @@
 #include "records/json.h"
 #include "records/report/tally.h"
 #include "support/checks.h"
+#include "support/scene.h"
 #include "train/pictures/analyser.h"
 
 namespace facekit::test {
@@ -39,6 +40,11 @@ TEST(Stored, ModelsAndGalleriesOfVersion1GiveTheirAnswers) {
     }
   }
   EXPECT_EQ(models, 13);
+}
+
+TEST(Stored, ADetectorWithoutGatesOrMergedLayersFindsItsFaces) {
+  const auto detector = make_detector({.model = stored() / "detectors/accurate.fkm"});
+  EXPECT_EQ(detector->scan(solvay_image(1280).view(), {.min_size = 20, .min_score = 0.7F}).size(), 29);
 }
 
 TEST(Stored, RecordsOfVersion1OpenWhole) {

@@ -105,7 +105,7 @@ TEST(Inspect, DescribesEachKindOfModel) {
   EXPECT_THAT(command({"inspect", "default"}).out,
               testing::AllOf(HasSubstr("attribute age: 0-19, 20-29, 30-39, 40-49, 50+, and a value"),
                              HasSubstr("FairFace")));
-  EXPECT_THAT(command({"inspect", "detector"}).out, HasSubstr("proposer: 6 int8 layers"));
+  EXPECT_THAT(command({"inspect", "detector"}).out, HasSubstr("proposer: 12 int8 layers"));
   EXPECT_THAT(command({"inspect", "landmarks"}).out, HasSubstr("kind: landmarks"));
   EXPECT_THAT(command({"inspect", solvay(640)}).err, HasSubstr("not a facekit model"));
 }

@@ -85,7 +85,7 @@ void grid(xml_node section, const std::vector<std::vector<std::string>>& rows) {
 }
 
 std::string short_moment(const Timeline& timeline, Time time, bool dated) {
-  const std::string text = timeline.text(time);
+  std::string text = timeline.text(time);
   if (!dated) {
     return text;
   }

@@ -5,7 +5,8 @@ namespace facekit {
 bool same_face(const Box& a, const Box& b) {
   const float shared = intersection(a, b).area();
   const auto [smaller, larger] = std::minmax({a.area(), b.area()});
-  return shared > 0.35F * (smaller + larger - shared) || (shared > 0.8F * smaller && smaller > 0.1F * larger);
+  return shared > 0.35F * (smaller + larger - shared) ||
+         (shared > 0.8F * smaller && smaller > 0.04F * larger);
 }
 
 void suppress_non_maxima(std::vector<Detection>& detections, std::span<const Box> known) {

@@ -69,6 +69,14 @@ bool is_exempt(const Face& face, Time time, const std::vector<std::string>& exem
          });
 }
 
+/// Whether a suspect is one of these faces, or a faint echo of it at another size.
+bool is_among(const Detection& suspect, const std::vector<Detection>& faces) {
+  return std::ranges::any_of(faces, [&](const Detection& face) {
+    return iou(suspect.box, face.box) > kSpared ||
+           (suspect.score < kLikelyFace && face.box.contains(suspect.box.centre()));
+  });
+}
+
 }  // namespace
 
 void Redactor::follow(std::vector<Detection> suspects, Time time) {
@@ -100,16 +108,13 @@ void Redactor::follow(std::vector<Detection> suspects, Time time) {
 }
 
 void Redactor::redact(const ImageView& image, const FrameFaces& frame, const RedactorSettings& settings) {
-  const auto among = [](const Box& box, const std::vector<Detection>& others, float least) {
-    return std::ranges::any_of(others, [&](const Detection& other) { return iou(box, other.box) > least; });
-  };
   std::vector<Detection> spared;
   std::vector<Detection> suspects;
   for (const Face& face : frame.faces) {
     (is_exempt(face, frame.time, settings.exempt) ? spared : suspects).push_back({face.box, face.score});
   }
   for (const Detection& suspect : frame.suspects) {
-    if (!among(suspect.box, spared, kSpared)) {
+    if (!is_among(suspect, spared)) {
       suspects.push_back(suspect);
     }
   }
@@ -117,7 +122,7 @@ void Redactor::redact(const ImageView& image, const FrameFaces& frame, const Red
   std::erase_if(held_, [&](const Held& held) {
     const float unseen = seconds(frame.time - held.motion.time());
     return unseen > seconds(settings.hold) * std::min(1.F, held.score / kLikelyFace) ||
-           (unseen > 0 && among(held.motion.predict(frame.time), spared, kSpared));
+           (unseen > 0 && is_among({held.motion.predict(frame.time), held.score}, spared));
   });
   FACEKIT_LOG("hiding %zu places, %zu of them seen in this frame, and sparing %zu", held_.size(),
               suspects.size(), spared.size());

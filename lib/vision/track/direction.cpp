@@ -16,18 +16,21 @@ constexpr Time kFirstPause = 250ms;
 constexpr Time kLongestPause = 3s;
 constexpr std::size_t kHintsAtOnce = 2;
 constexpr float kUprightDegrees = 35;
+constexpr float kTiltedDegrees = 65;  ///< a head tilted this far is still a reason to leave the direction be
 constexpr float kWitnessScore = 0.85F;  ///< a face says more of the direction the further it is above this
 constexpr float kConvincing = 1;        ///< in logits above that
+constexpr float kTrustASecond = 8;      ///< what a direction gains while faces confirm it
 
 /// How strongly a face says that its picture is upright.
-float testimony(const Detection& face) {
-  const bool upright = !face.landmarks || std::abs(estimate_pose(*face.landmarks).roll) < kUprightDegrees;
+float testimony(const Detection& face, float most_roll = kUprightDegrees) {
+  const bool upright = !face.landmarks || std::abs(estimate_pose(*face.landmarks).roll) < most_roll;
   return upright && face.score > kWitnessScore ? logit(std::min(face.score, 0.999F)) - logit(kWitnessScore)
                                                : 0;
 }
 
-float testimony_of_all(std::span<const Detection> faces) {
-  return std::transform_reduce(faces.begin(), faces.end(), 0.F, std::plus(), testimony);
+float testimony_of_all(std::span<const Detection> faces, float most_roll = kUprightDegrees) {
+  return std::transform_reduce(faces.begin(), faces.end(), 0.F, std::plus(),
+                               [&](const Detection& face) { return testimony(face, most_roll); });
 }
 
 }  // namespace
@@ -50,7 +53,8 @@ void DirectionFinder::doubt() { confirmed_ = next_trial_ = pause_ = {}; }
 
 bool DirectionFinder::review(Detector& detector, const ImageView& image, const Evidence& evidence,
                              Stats& stats) {
-  const float present = testimony_of_all(evidence.faces);
+  const float present =
+      testimony_of_all(evidence.faces, turn_ == Orientation::kIdentity ? kTiltedDegrees : kUprightDegrees);
   if (std::ranges::any_of(evidence.faces,
                           [](const Detection& face) { return testimony(face) > 2 * kConvincing; })) {
     confirmed_ += evidence.interval;
@@ -74,24 +78,31 @@ bool DirectionFinder::review(Detector& detector, const ImageView& image, const E
   hints.resize(std::min(hints.size(), kHintsAtOnce));
   const Affine to_image = Framing{image.size}.turned(turn_).map;
   const Orientation before = turn_;
-  float best = 0;
-  for (const Orientation other : alternatives()) {
-    const ImageView view = turned(image, other);
+  const auto others = alternatives();
+  const auto is_hinted = [&](Orientation other) {
     const Affine to_view = Framing{image.size}.turned(other).map.inverse().after(to_image);
-    const auto bears_out = [&](const Detection& hint) {
+    return std::ranges::any_of(hints, [&](const Detection& hint) {
       const Box box = to_view(hint.box);
       const float side = std::max(box.width, box.height);
-      return testimony(detector.follow(view, Box::around(box.centre(), side, side))) > 0;
-    };
-    if (std::ranges::any_of(hints, bears_out)) {
-      const float found = testimony_of_all(detector.scan(view, {evidence.min_size, kWitnessScore}));
-      const float needed = kConvincing + (other == Orientation::kIdentity ? present / 2 : 2 * present);
-      FACEKIT_LOG("turned by %d degrees, faces weigh %.1f; a change of direction needs %.1f",
-                  90 * static_cast<int>(other), found, needed);
-      if (found > std::max(needed, best)) {
-        best = found;
-        turn_ = other;
-      }
+      return testimony(detector.follow(turned(image, other), Box::around(box.centre(), side, side))) > 0;
+    });
+  };
+  if (std::ranges::none_of(others, is_hinted)) {
+    return false;
+  }
+  // A face may pass for upright when it is upside down, so every direction is weighed.
+  float best = 0;
+  for (const Orientation other : others) {
+    const float found =
+        testimony_of_all(detector.scan(turned(image, other), {evidence.min_size, kWitnessScore}));
+    const float needed =
+        kConvincing +
+        (other == Orientation::kIdentity ? present / 2 : 2 * present + kTrustASecond * seconds(confirmed_));
+    FACEKIT_LOG("turned by %d degrees, faces weigh %.1f; a change of direction needs %.1f",
+                90 * static_cast<int>(other), found, needed);
+    if (found > std::max(needed, best)) {
+      best = found;
+      turn_ = other;
     }
   }
   if (turn_ != before) {

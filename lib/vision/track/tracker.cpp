@@ -26,12 +26,14 @@ constexpr Time kCompareInterval = 150ms;  ///< appearance is compared at the fir
 
 constexpr float kSteadyCorrelation = 0.92F;   ///< of a patch, for its match to stand in for the network
 constexpr float kFamiliarCorrelation = 0.8F;  ///< and for it to stand in for a comparison
+constexpr float kStrangeCorrelation = 0.72F;  ///< a hand or a book does not bring it below this at a stroke
 
 // In the odds of association.h.
 constexpr float kCandidateOdds = 0.01F;  ///< any reported track that fits comes first
 constexpr float kConvincingOdds = 3;     ///< a view is remembered from these on
 constexpr float kWeakOdds = -1;
 constexpr float kDisputeOdds = -2;
+constexpr float kObscuredWeight = 0.7F;
 
 }  // namespace
 
@@ -165,8 +167,9 @@ std::optional<float> Tracker::odds(const Track& track, Sighting& sighting, const
   const bool followed = sighting.follower && &tracks_[*sighting.follower] == &track;
   Gap gap = track.in_view ? Gap::kNone : Gap::kMissed;
   const bool replaced = followed && track.steady && moment_.interval <= kStroke && is_strong(sighting) &&
-                        !sighting.obscured && sighting.correlation < kFamiliarCorrelation;
-  gap = moment_.cut || replaced ? Gap::kCut : gap;
+                        !sighting.obscured && sighting.correlation < kStrangeCorrelation;
+  gap = replaced ? Gap::kMissed : gap;
+  gap = moment_.cut ? Gap::kCut : gap;
   const auto by_motion = motion_odds(track.motion, sighting.box, moment_.time, gap);
   if (track.id == 0) {
     return by_motion > 0 ? std::optional(kCandidateOdds * sigmoid(*by_motion)) : std::nullopt;
@@ -185,7 +188,7 @@ std::optional<float> Tracker::odds(const Track& track, Sighting& sighting, const
   if (weak) {
     sum = moment_.time - track.strong > kWeakTrack ? by_looks : *by_motion + kWeakOdds + by_looks / 2;
   } else if (sighting.obscured && gap == Gap::kNone) {
-    sum = *by_motion + std::max(by_looks, 0.7F * by_looks);
+    sum = *by_motion + std::max(by_looks, kObscuredWeight * by_looks);
   }
   if (sum <= 0 && *by_motion > kWeakOdds) {
     FACEKIT_LOG("the face at %.0f,%.0f is not track %" PRIu64
@@ -197,8 +200,9 @@ std::optional<float> Tracker::odds(const Track& track, Sighting& sighting, const
 
 bool Tracker::is_disputed(const Sighting& sighting, const Senses& senses) const {
   return !sighting.appearance.empty() && std::ranges::any_of(tracks_, [&](const Track& track) {
-    return track.id != 0 && !track.in_view &&
-           motion_odds(track.motion, sighting.box, moment_.time, Gap::kMissed) > kDisputeOdds &&
+    const bool near = head_covers(track.motion.predict(moment_.time), sighting.box) ||
+                      motion_odds(track.motion, sighting.box, moment_.time, Gap::kMissed) > kDisputeOdds;
+    return track.id != 0 && !track.in_view && near &&
            (sighting.obscured || track.memory.likeness(sighting.appearance) > senses.bars.unlike);
   });
 }
