@@ -14,7 +14,10 @@ using namespace std::chrono_literals;
 constexpr Time kSettled = 1s;
 constexpr Time kFirstPause = 250ms;
 constexpr Time kLongestPause = 3s;
-constexpr std::size_t kHintsAtOnce = 2;
+constexpr Time kRefutation = 15s;  ///< what proved no face is passed over for this long
+constexpr float kSameHint = 0.6F;  ///< of the IoU
+constexpr std::size_t kHintsAtFirst = 12;
+constexpr std::size_t kHintsAtOnce = 3;
 constexpr float kUprightDegrees = 35;
 constexpr float kTiltedDegrees = 65;  ///< a head tilted this far is still a reason to leave the direction be
 constexpr float kWitnessScore = 0.85F;  ///< a face says more of the direction the further it is above this
@@ -49,7 +52,27 @@ std::vector<Orientation> DirectionFinder::alternatives() const {
   return all;
 }
 
-void DirectionFinder::doubt() { confirmed_ = next_trial_ = pause_ = {}; }
+void DirectionFinder::doubt() {
+  confirmed_ = next_trial_ = pause_ = {};
+  refuted_.clear();
+}
+
+std::vector<Detection> DirectionFinder::fresh_hints(const Evidence& evidence) {
+  std::erase_if(refuted_, [&](const Refuted& old) { return evidence.time - old.time > kRefutation; });
+  std::vector<Detection> hints;
+  for (const Detection& hint : evidence.hints) {
+    const auto explains = [&](const Detection& face) {
+      return testimony(face) > 2 * kConvincing && same_face(face.box, hint.box);
+    };
+    const auto repeats = [&](const Refuted& old) { return iou(old.box, hint.box) > kSameHint; };
+    if (hints.size() < (pause_ == Time{} ? kHintsAtFirst : kHintsAtOnce) &&
+        std::ranges::none_of(evidence.faces, explains) &&
+        (evidence.urgent || std::ranges::none_of(refuted_, repeats))) {
+      hints.push_back(hint);
+    }
+  }
+  return hints;
+}
 
 bool DirectionFinder::review(Detector& detector, const ImageView& image, const Evidence& evidence,
                              Stats& stats) {
@@ -62,20 +85,16 @@ bool DirectionFinder::review(Detector& detector, const ImageView& image, const E
       return false;
     }
   }
-  std::vector<Detection> hints(evidence.hints.begin(), evidence.hints.end());
-  std::erase_if(hints, [&](const Detection& hint) {
-    return std::ranges::any_of(evidence.faces, [&](const Detection& face) {
-      return testimony(face) > 2 * kConvincing && same_face(face.box, hint.box);
-    });
-  });
-  if (hints.empty() || (evidence.time < next_trial_ && !evidence.urgent)) {
+  if (evidence.time < next_trial_ && !evidence.urgent) {
     return false;
   }
-  // What keeps looking like a face and never is one is asked about less and less.
+  const auto hints = fresh_hints(evidence);
+  if (hints.empty()) {
+    return false;
+  }
   pause_ = std::clamp<Time>(3 * pause_ / 2, kFirstPause, kLongestPause);
   next_trial_ = evidence.time + pause_;
   stats.add(Stats::kDirectionTrials);
-  hints.resize(std::min(hints.size(), kHintsAtOnce));
   const Affine to_image = Framing{image.size}.turned(turn_).map;
   const Orientation before = turn_;
   const auto others = alternatives();
@@ -88,6 +107,9 @@ bool DirectionFinder::review(Detector& detector, const ImageView& image, const E
     });
   };
   if (std::ranges::none_of(others, is_hinted)) {
+    for (const Detection& hint : hints) {
+      refuted_.push_back({hint.box, evidence.time});
+    }
     return false;
   }
   // A face may pass for upright when it is upside down, so every direction is weighed.

@@ -30,6 +30,15 @@ class DirectionFinder {
   void doubt();
 
  private:
+  struct Refuted {
+    Box box;
+    Time time;
+  };
+
+  /// The best few that neither an upright face nor an earlier trial accounts for.
+  std::vector<Detection> fresh_hints(const Evidence& evidence);
+
+  std::vector<Refuted> refuted_;
   Orientation turn_ = Orientation::kIdentity;
   Time confirmed_{};  ///< for how long faces were seen upright
   Time next_trial_{};
