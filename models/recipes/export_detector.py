@@ -26,6 +26,8 @@ BELOW_GATE = {
     "detector": {"scan": 0.008, "partial": 0.03, "thorough": 0.003, "usual": 0.2},
     "accurate": {"scan": 0.004, "partial": 0.02, "thorough": 0.002, "usual": 0.2},
 }
+# In logits. Of what cameras see, far less is a face than of the photographs of crowds, for which `accurate` is meant.
+PRIORS = {"detector": -0.9, "accurate": 0.0}
 BELOW_SUSPICION = 0.01  # the share of the proposed faces that redaction may miss in one frame
 
 
@@ -85,7 +87,7 @@ def main() -> None:
         rows = torch.cat(
             [judged(proposing, refining, scene, pyramid) for kind in FITTED_ON for scene in held.sets[kind]]
         )
-        weights = logistic_fit(rows)
+        weights = logistic_fit(rows) + torch.tensor([0, 0, PRIORS[name]])
         model = {
             "kind": "detector",
             "provenance": {"recipe": "train_proposer.py, train_refiner.py", "data": datasets.credit(*sets)},

@@ -10,12 +10,14 @@
 namespace facekit::test {
 namespace {
 
-/// The clearest first.
-const std::vector<Detection>& people() {
-  static const auto kPeople =
-      make_detector({})->scan(solvay_image(2126).view(), {.min_size = 40, .min_score = 0.7F});
-  return kPeople;
-}
+/// In the largest Solvay picture, the clearest first.
+constexpr auto kPeople = std::to_array<Box>(
+    {{846, 585, 52, 66},  {1900, 788, 59, 76}, {1031, 690, 54, 70}, {1743, 764, 59, 77}, {1220, 684, 53, 71},
+     {1193, 570, 48, 64}, {1479, 571, 53, 69}, {1631, 711, 56, 69}, {673, 773, 54, 70},  {405, 519, 53, 68},
+     {183, 706, 54, 72},  {569, 704, 56, 75},  {1757, 502, 50, 65}, {1819, 712, 59, 78}, {562, 567, 48, 64},
+     {373, 728, 53, 70},  {1647, 572, 50, 62}, {1156, 759, 63, 80}, {1836, 573, 52, 66}, {790, 704, 60, 74},
+     {457, 780, 59, 83},  {671, 616, 51, 70},  {247, 774, 58, 74},  {1365, 760, 61, 78}, {1334, 581, 52, 69},
+     {904, 779, 63, 81},  {1415, 702, 53, 72}, {1018, 601, 61, 81}, {1514, 758, 60, 80}});
 
 }  // namespace
 
@@ -37,7 +39,7 @@ void Scene::clear() {
 }
 
 Scene& Scene::place(int person, Point centre, float height) {
-  const Box& face = people().at(person % people().size()).box;
+  const Box& face = kPeople.at(person % kPeople.size());
   const Box area = intersection(Box::around(centre, 1.2F * height, 1.6F * height), Box::of(image_.size()));
   if (area.width < 1 || area.height < 1) {
     return *this;

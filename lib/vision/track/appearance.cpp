@@ -1,5 +1,6 @@
 #include "vision/track/appearance.h"
 
+#include <algorithm>
 #include <numeric>
 
 #include "base/image/resample.h"

@@ -17,7 +17,7 @@ constexpr float kNextFrameOdds = 6.5F;
 constexpr float kOddsLostASecond = 7;  ///< at a lower frame rate
 constexpr float kLeastSeenOdds = 3;
 constexpr float kJustMissedOdds = 2.5F;
-constexpr float kLeastMissedOdds = -0.5F;
+constexpr float kLeastMissedOdds = -0.8F;
 constexpr float kCutOdds = -1.5F;
 
 constexpr float kOddsAcrossTheBars = 4;   ///< from unlike to alike

@@ -148,13 +148,14 @@ std::vector<Box> Tracker::known() const {
 
 void Tracker::add(const std::vector<Detection>& detections) {
   for (const Detection& detection : detections) {
-    const auto same = std::ranges::find_if(
+    auto same = std::ranges::find_if(
         sightings_, [&](const Sighting& other) { return same_face(other.box, detection.box); });
     if (same == sightings_.end()) {
-      sightings_.push_back({detection});
+      same = sightings_.insert(same, {detection});
     } else if (detection.score > same->score) {
       static_cast<Detection&>(*same) = detection;
     }
+    same->scanned = same->scanned || is_strong(detection);
   }
 }
 
@@ -218,8 +219,10 @@ void Tracker::update(Track& track, Sighting& sighting, float odds, const Senses&
   track.last = sighting;
   track.in_view = true;
   track.steady = sighting.correlation > kSteadyCorrelation;
-  // Of many looks at something doubtful, two are bound to be lucky, so they must come in a row.
-  track.strong_sightings = is_strong(sighting) ? std::min(track.strong_sightings + 1, 2) : 0;
+  // Of many looks at something doubtful, two are bound to be lucky, so they must come in a row, and the first
+  // from a scan.
+  const bool counts = is_strong(sighting) && (sighting.scanned || track.strong_sightings > 0);
+  track.strong_sightings = counts ? std::min(track.strong_sightings + 1, 2) : 0;
   track.strong = is_strong(sighting) ? moment_.time : track.strong;
   if (sighting.matched) {
     return;
