@@ -84,7 +84,8 @@ void Redactor::follow(std::vector<Detection> suspects, Time time) {
   std::ranges::stable_sort(suspects, std::greater(), &Detection::score);
   for (const Detection& suspect : suspects) {
     const auto repeated = std::ranges::find_if(held_, [&](const Held& held) {
-      return held.motion.time() == time && iou(held.seen, suspect.box) > kRepeat;
+      return held.motion.time() == time &&
+             (iou(held.seen, suspect.box) > kRepeat || held.motion.box().contains(suspect.box.centre()));
     });
     if (repeated != held_.end()) {
       const auto& [a, b] = std::tie(repeated->seen, suspect.box);

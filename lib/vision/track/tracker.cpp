@@ -26,7 +26,7 @@ constexpr Time kCompareInterval = 150ms;  ///< appearance is compared at the fir
 
 constexpr float kSteadyCorrelation = 0.92F;   ///< of a patch, for its match to stand in for the network
 constexpr float kFamiliarCorrelation = 0.8F;  ///< and for it to stand in for a comparison
-constexpr float kStrangeCorrelation = 0.72F;  ///< a hand or a book does not bring it below this at a stroke
+constexpr float kStrangeCorrelation = 0.65F;  ///< a hand or a book does not bring it below this at a stroke
 
 // In the odds of association.h.
 constexpr float kCandidateOdds = 0.01F;  ///< any reported track that fits comes first
@@ -168,9 +168,9 @@ std::optional<float> Tracker::odds(const Track& track, Sighting& sighting, const
   const bool followed = sighting.follower && &tracks_[*sighting.follower] == &track;
   Gap gap = track.in_view ? Gap::kNone : Gap::kMissed;
   const bool replaced = followed && track.steady && moment_.interval <= kStroke && is_strong(sighting) &&
-                        !sighting.obscured && sighting.correlation < kStrangeCorrelation;
+                        !sighting.obscured && sighting.correlation < kFamiliarCorrelation;
   gap = replaced ? Gap::kMissed : gap;
-  gap = moment_.cut ? Gap::kCut : gap;
+  gap = moment_.cut || (replaced && sighting.correlation < kStrangeCorrelation) ? Gap::kCut : gap;
   const auto by_motion = motion_odds(track.motion, sighting.box, moment_.time, gap);
   if (track.id == 0) {
     return by_motion > 0 ? std::optional(kCandidateOdds * sigmoid(*by_motion)) : std::nullopt;
