@@ -166,7 +166,8 @@ one_unwinder = '-Wl,--wrap=_Unwind_Resume'
 libfacekit = shared_library(
   'facekit',
   link_whole: [base_library, infer_library, kernels_library, vision_library, records_library],
-  link_args: one_unwinder,
+  # So that a host's unoptimised copies of inline functions do not stand in for ours.
+  link_args: [one_unwinder, '-Wl,-Bsymbolic-functions'],
   soversion: meson.project_version(),
   install: true,
 )
