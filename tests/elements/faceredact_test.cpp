@@ -116,6 +116,23 @@ TEST(FaceRedact, FollowsAFaceThroughFramesThatMissIt) {
   }
 }
 
+TEST(FaceRedact, HidesAFaceThatLiesOtherwiseThanTheKnownDirection) {
+  Scene scene({640, 360});
+  const Harness harness("facedetect2 ! faceredact style=fill", Still(scene.image()).caps);
+  for (int index = 0; index < 40; ++index) {
+    harness.push(Still(scene.place(0, {100, 180}, 60).image()).frame(index));
+  }
+  for (int index = 40; index < 60; ++index) {
+    const int x = 100 + 3 * (index - 40);
+    scene.clear();
+    Image image = scene.place(1, {static_cast<float>(x), 180}, 60).image();
+    std::reverse(image.planes[0].row(0), image.planes[0].row(0) + image.planes[0].count());
+    const std::string out = bytes_of(harness.push(Still(image).frame(index)));
+    EXPECT_TRUE(index < 48 || static_cast<std::uint8_t>(out[180 * 640 + 640 - x]) <= 16) << index;
+    EXPECT_EQ(static_cast<std::uint8_t>(out[180 * 640 + 320]), 128) << index;
+  }
+}
+
 TEST(FaceRedact, NoStyleLeavesAFaceOfAnySizeOrFormatToBeFound) {
   for (const char* style : {"blur", "pixelate", "fill"}) {
     for (const char* format : {"I420", "YUY2", "BGRx", "GRAY8"}) {

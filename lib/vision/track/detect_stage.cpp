@@ -14,6 +14,9 @@ constexpr Time kScanInterval = 201ms;  ///< with a second sighting, a newcomer w
 constexpr Time kSweepInterval = 5s;
 constexpr Time kLateScanInterval = 1s;
 constexpr Time kLateFollowInterval = 200ms;
+constexpr Time kOtherDirections = 300ms;  ///< for redaction, each is searched at least this often
+constexpr Time kVigil = 2s;               ///< and on every frame for this long after it held a face
+constexpr float kTurnedFace = 0.7F;
 constexpr float kSmallestDefault = 16;
 constexpr float kFrameByFace = 36;  ///< the default least face is this much lower than the frame
 constexpr float kShrinkage = 0.8F;  ///< a face is followed down to this share of the least height
@@ -60,6 +63,7 @@ void DetectStage::configure(const DetectSettings& settings) {
 void DetectStage::reset(const char* reason) {
   tracker_.clear(reason);
   direction_.doubt();
+  watches_.clear();
   swept_.reset();
 }
 
@@ -230,19 +234,35 @@ void DetectStage::add_suspects(const ImageView& image, Pass& pass) {
     guard_ = make_detector({});
   }
   Detector& searcher = detector_->suspicion() ? *detector_ : *guard_;
-  auto turns = pass.conditions.direction_unknown ? direction_.alternatives() : std::vector<Orientation>();
-  if (&searcher != detector_.get()) {
-    turns.push_back(pass.frame.turn);
-  }
+  const auto open =
+      pass.conditions.direction_unknown ? direction_.alternatives() : std::vector<Orientation>();
+  const Time time = pass.frame.time;
   const Affine to_frame = Framing{image.size}.turned(pass.frame.turn).map.inverse();
-  for (const Orientation turn : turns) {
+  for (const Orientation turn :
+       {Orientation::kIdentity, Orientation::kTurnRight, Orientation::kTurnLeft, Orientation::kTurnHalf}) {
+    // Even a known direction may be wrong, for one face or for all, so the others are never left alone for
+    // long.
+    Watch& watch = watches_[turn];
+    const bool due =
+        pass.cut || time >= watch.next || time < watch.until || std::ranges::count(open, turn) > 0;
+    if (turn == pass.frame.turn ? &searcher == detector_.get() : !due) {
+      continue;
+    }
+    watch.next = time + kOtherDirections;
     const float least = turn == pass.frame.turn ? *searcher.suspicion() : kTurnedSuspicion;
     const Affine map = to_frame.after(Framing{image.size}.turned(turn).map);
     const auto found = searcher.scan(
         turned(image, turn), {.min_size = min_size(pass.image, true), .min_score = least, .thorough = true});
     pass.frame.overfull = pass.frame.overfull || found.size() >= kMaxFaces;
     for (const Detection& face : found) {
-      pass.frame.suspects.push_back({map(face.box), face.score});
+      const Box box = map(face.box);
+      const auto explains = [&](const Detection& other) {
+        return other.score > face.score && same_face(other.box, box);
+      };
+      if (face.score > kTurnedFace && std::ranges::none_of(pass.faces, explains)) {
+        watch.until = time + kVigil;
+      }
+      pass.frame.suspects.push_back({box, face.score});
     }
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <utility>
 
 #include "base/stats.h"
@@ -47,6 +48,11 @@ class DetectStage {
   std::vector<Error> take_warnings() { return std::exchange(warnings_, {}); }
 
  private:
+  /// When redaction searches a direction that is not the stream's.
+  struct Watch {
+    Time next = Time::min();
+    Time until = Time::min();
+  };
   /// One frame on its way through, in one direction.
   struct Pass {
     ImageView image;
@@ -86,6 +92,7 @@ class DetectStage {
   ChangeDetector change_;
   SceneMonitor scene_;
   DirectionFinder direction_;
+  std::map<Orientation, Watch> watches_;
   std::vector<Error> warnings_;
   Size size_;
   bool fitted_ = false;

@@ -16,22 +16,24 @@ using namespace std::chrono_literals;
 
 constexpr Time kOcclusion = 2500ms;  ///< an id outlives its face by this long
 constexpr Time kDeparture = 150ms;   ///< and by this long where the face left by the frame's edge
-constexpr Time kRecent = 400ms;      ///< for this long after a miss, a track is still followed
+constexpr Time kRecent = 400ms;      ///< for this long after a miss, a weak detection resumes a track
 constexpr Time kWeakTrack = 6s;      ///< a track lasts this long on weak detections that do not look like it
 constexpr Time kStroke = 50ms;       ///< a steady face does not become unfamiliar within this
 constexpr Time kWeakCandidate = 700ms;
-constexpr Time kDispute = 400ms;  ///< a face that may be a lost track's waits this long for an id of its own
+constexpr Time kDispute = 300ms;  ///< a face that may be a lost track's waits this long for an id of its own
 constexpr Time kLookInterval = 201ms;     ///< a patch match stands in for the network for less than this
 constexpr Time kCompareInterval = 150ms;  ///< appearance is compared at the first look after this
 
 constexpr float kSteadyCorrelation = 0.92F;   ///< of a patch, for its match to stand in for the network
 constexpr float kFamiliarCorrelation = 0.8F;  ///< and for it to stand in for a comparison
 constexpr float kStrangeCorrelation = 0.65F;  ///< a hand or a book does not bring it below this at a stroke
+constexpr float kNearly = 0.75F;              ///< of the threshold
 
 // In the odds of association.h.
 constexpr float kCandidateOdds = 0.01F;  ///< any reported track that fits comes first
 constexpr float kConvincingOdds = 3;     ///< a view is remembered from these on
 constexpr float kWeakOdds = -1;
+constexpr float kReplacedOdds = -0.5F;
 constexpr float kDisputeOdds = -2;
 constexpr float kObscuredWeight = 0.7F;
 
@@ -114,9 +116,6 @@ std::vector<Box> Tracker::follow(const Moment& moment, const Senses& senses, Sta
   std::vector<Box> missing;
   for (std::size_t index = 0; index < tracks_.size(); ++index) {
     const Track& track = tracks_[index];
-    if (!track.in_view && moment.time - track.motion.time() > kRecent) {
-      continue;
-    }
     auto found = look_for(track, senses, stats);
     if (found && std::ranges::none_of(
                      sightings_, [&](const Sighting& other) { return same_face(other.box, found->box); })) {
@@ -155,7 +154,7 @@ void Tracker::add(const std::vector<Detection>& detections) {
     } else if (detection.score > same->score) {
       static_cast<Detection&>(*same) = detection;
     }
-    same->scanned = same->scanned || is_strong(detection);
+    same->scanned = same->scanned || detection.score >= kNearly * moment_.threshold;
   }
 }
 
@@ -168,9 +167,9 @@ std::optional<float> Tracker::odds(const Track& track, Sighting& sighting, const
   const bool followed = sighting.follower && &tracks_[*sighting.follower] == &track;
   Gap gap = track.in_view ? Gap::kNone : Gap::kMissed;
   const bool replaced = followed && track.steady && moment_.interval <= kStroke && is_strong(sighting) &&
-                        !sighting.obscured && sighting.correlation < kFamiliarCorrelation;
+                        !sighting.obscured && sighting.correlation < kStrangeCorrelation;
   gap = replaced ? Gap::kMissed : gap;
-  gap = moment_.cut || (replaced && sighting.correlation < kStrangeCorrelation) ? Gap::kCut : gap;
+  gap = moment_.cut ? Gap::kCut : gap;
   const auto by_motion = motion_odds(track.motion, sighting.box, moment_.time, gap);
   if (track.id == 0) {
     return by_motion > 0 ? std::optional(kCandidateOdds * sigmoid(*by_motion)) : std::nullopt;
@@ -184,7 +183,7 @@ std::optional<float> Tracker::odds(const Track& track, Sighting& sighting, const
   }
   const float likeness = track.memory.likeness(sighting.appearance);
   const float by_looks = appearance_odds(likeness, track.memory.constancy(), gap, senses.bars);
-  float sum = *by_motion + by_looks;
+  float sum = *by_motion + by_looks + (replaced ? kReplacedOdds : 0);
   // With something in front of the face, looking different says less.
   if (weak) {
     sum = moment_.time - track.strong > kWeakTrack ? by_looks : *by_motion + kWeakOdds + by_looks / 2;
@@ -221,7 +220,8 @@ void Tracker::update(Track& track, Sighting& sighting, float odds, const Senses&
   track.steady = sighting.correlation > kSteadyCorrelation;
   // Of many looks at something doubtful, two are bound to be lucky, so they must come in a row, and the first
   // from a scan.
-  const bool counts = is_strong(sighting) && (sighting.scanned || track.strong_sightings > 0);
+  const bool scanned = sighting.scanned || !sighting.landmarks;  // a cascade follows by scanning
+  const bool counts = is_strong(sighting) && (scanned || track.strong_sightings > 0);
   track.strong_sightings = counts ? std::min(track.strong_sightings + 1, 2) : 0;
   track.strong = is_strong(sighting) ? moment_.time : track.strong;
   if (sighting.matched) {

@@ -79,7 +79,7 @@ class Tracker {
     std::optional<std::size_t> follower;  ///< the track whose following found it
     float correlation = 0;                ///< with that track's patch
     bool matched = false;                 ///< by the patch alone
-    bool scanned = false;                 ///< a scan found it at the threshold
+    bool scanned = false;                 ///< a scan found it at nearly the threshold
     bool obscured = false;                ///< by another head or the frame's edge
     Appearance appearance;
   };
