@@ -249,7 +249,9 @@ void DetectStage::add_suspects(const ImageView& image, Pass& pass) {
       continue;
     }
     watch.next = time + kOtherDirections;
-    const float least = turn == pass.frame.turn ? *searcher.suspicion() : kTurnedSuspicion;
+    const float least_turned =
+        std::ranges::count(open, turn) > 0 || time < watch.until ? kTurnedSuspicion : kTurnedFace;
+    const float least = turn == pass.frame.turn ? *searcher.suspicion() : least_turned;
     const Affine map = to_frame.after(Framing{image.size}.turned(turn).map);
     const auto found = searcher.scan(
         turned(image, turn), {.min_size = min_size(pass.image, true), .min_score = least, .thorough = true});
