@@ -20,7 +20,9 @@ libfacekit_gst = shared_library(
     'base/frame.cpp',
     'base/host.cpp',
     'base/needs.cpp',
+    'base/pipelines.cpp',
     'base/pixels.cpp',
+    'base/plain.cpp',
     'base/properties.cpp',
     'base/recorder.cpp',
     'base/regions.cpp',
@@ -77,7 +79,7 @@ plugin_options = {
 }
 plugins = []
 plugin_build_dirs = []
-foreach folder : ['analysis', 'draw', 'record']
+foreach folder : ['analysis', 'camera', 'draw', 'record']
   subdir(folder)
   plugin_build_dirs += gst_build_dir / folder
 endforeach

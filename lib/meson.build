@@ -28,6 +28,7 @@ local_calls = '-fno-semantic-interposition'
 base_library = static_library(
   'base',
   files(
+    'base/address.cpp',
     'base/error.cpp',
     'base/files.cpp',
     'base/geometry.cpp',
@@ -137,6 +138,7 @@ vision_library = static_library(
     'vision/track/motion.cpp',
     'vision/track/outlines.cpp',
     'vision/track/patch_match.cpp',
+    'vision/track/picture_watch.cpp',
     'vision/track/scene_monitor.cpp',
     'vision/track/tracker.cpp',
     'vision/track/zones.cpp',
@@ -148,6 +150,7 @@ records_library = static_library(
   'records',
   files(
     'records/archive.cpp',
+    'records/fragment.cpp',
     'records/json.cpp',
     'records/json_reader.cpp',
     'records/json_writer.cpp',
@@ -208,8 +211,45 @@ report_library = static_library(
 )
 io_library = static_library(
   'io',
-  files('io/mqtt.cpp', 'io/mqtt_client.cpp', 'io/outbox.cpp', 'io/sidecars.cpp', 'io/snapshots.cpp'),
-  dependencies: [facekit, dependency('libmosquitto', include_type: 'system'), turbojpeg],
+  files(
+    'io/kafka.cpp',
+    'io/line_file.cpp',
+    'io/mqtt.cpp',
+    'io/mqtt_client.cpp',
+    'io/outbox.cpp',
+    'io/sidecars.cpp',
+    'io/snapshots.cpp',
+  ),
+  dependencies: [facekit, dependency('libmosquitto', include_type: 'system'), dependency('rdkafka', include_type: 'system'), turbojpeg],
+)
+ffmpeg = []
+foreach name, version : {'libavformat': '59.27', 'libavcodec': '59.37', 'libavutil': '57.28'}
+  ffmpeg += dependency(name, version: '>= ' + version, include_type: 'system')
+endforeach
+recording_library = static_library(
+  'recording',
+  files(
+    'io/recording/clip.cpp',
+    'io/recording/libav.cpp',
+    'io/recording/muxer.cpp',
+    'io/recording/recording.cpp',
+    'io/recording/sound.cpp',
+    'io/recording/take.cpp',
+    'io/recording/text_track.cpp',
+  ),
+  dependencies: [facekit, ffmpeg],
+  link_with: io_library,
+)
+recording = declare_dependency(link_with: recording_library, dependencies: ffmpeg)
+index_library = static_library(
+  'index',
+  files(
+    'records/index/database.cpp',
+    'records/index/intake.cpp',
+    'records/index/retention.cpp',
+    'records/index/visit_index.cpp',
+  ),
+  dependencies: [facekit, dependency('sqlite3', include_type: 'system')],
 )
 train_library = static_library(
   'train',

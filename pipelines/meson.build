@@ -1,12 +1,10 @@
 pipeline_dir = get_option('prefix') / get_option('datadir') / 'facekit' / 'pipelines'
-install_data('analyse', 'cameras', 'mqtt', 'record', 'redact', 'replay', 'restream', 'view', install_dir: pipeline_dir, install_mode: 'rwxr-xr-x')
-install_data('source.sh', 'summary.py', install_dir: pipeline_dir)
-configure_file(
-  input: 'facekit@.service',
-  output: 'facekit@.service',
-  configuration: {'pipeline_dir': pipeline_dir},
-  install_dir: 'lib/systemd/system',
-)
+install_data('analyse', 'cameras', 'mqtt', 'record', 'redact', 'replay', 'restream', 'serve', 'view', install_dir: pipeline_dir, install_mode: 'rwxr-xr-x')
+install_data('source.sh', install_dir: pipeline_dir)
+foreach unit : ['facekit.service', 'facekit@.service']
+  configure_file(input: unit, output: unit, configuration: {'pipeline_dir': pipeline_dir}, install_dir: 'lib/systemd/system')
+endforeach
+install_data('facekit.sysusers', rename: 'facekit.conf', install_dir: 'lib/sysusers.d')
 configure_file(
   input: 'env.sh.in',
   output: 'env.sh',

@@ -3,8 +3,10 @@ channels: [conda-forge]
 dependencies:
   - benchmark
   - cli11
+  - cpp-httplib
   - eigen
   - expat
+  - ffmpeg
   - freetype
   - glib
   - gmock
@@ -21,6 +23,8 @@ dependencies:
   - libhwy
   - libjpeg-turbo
   - libopencv
+  - librdkafka
+  - libsqlite
   - libsvm
   - meson
   - mosquitto
@@ -28,6 +32,8 @@ dependencies:
   - onednn=*=omp*
   - pango
   - pkg-config
+  - prometheus-cpp
   - pugixml
   - pygobject
+  - tomlplusplus
   - zlib

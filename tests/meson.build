@@ -9,7 +9,7 @@ quick = ['optimization=0']
 # The references are timed against the fast paths, so they are optimised as those are.
 references = declare_dependency(link_with: static_library('references', 'support/references.cpp', dependencies: facekit))
 
-everything = declare_dependency(link_with: [libgstfacekit, train_library, io_library, onvif_library, report_library, overlay_library])
+everything = declare_dependency(link_with: [libgstfacekit, index_library, train_library, io_library, onvif_library, report_library, overlay_library])
 support_needs = [element_base, everything, highway, libsvm, references, pugixml, turbojpeg, analytics]
 foreach name : ['gstreamer-check-1.0', 'gstreamer-rtp-1.0']
   support_needs += dependency(name, include_type: 'system')
@@ -18,13 +18,16 @@ support = declare_dependency(
   link_with: static_library(
     'support',
     files(
+      'support/cable.cpp',
       'support/files.cpp',
       'support/footage.cpp',
       'support/harness.cpp',
+      'support/listener.cpp',
       'support/pipeline.cpp',
       'support/portraits.cpp',
       'support/process.cpp',
       'support/scene.cpp',
+      'support/site.cpp',
     ),
     cpp_args: test_args,
     dependencies: support_needs,
@@ -46,6 +49,7 @@ test_env.prepend('LD_LIBRARY_PATH', gst_build_dir)
 gtest = [dependency('gtest', include_type: 'system'), dependency('gmock', include_type: 'system')]
 suites = {
   'lib': files(
+    'lib/camera_test.cpp',
     'lib/classify_test.cpp',
     'lib/features_test.cpp',
     'lib/image_test.cpp',
@@ -56,10 +60,12 @@ suites = {
     'lib/model_test.cpp',
     'lib/network_test.cpp',
     'lib/record_test.cpp',
+    'lib/retention_test.cpp',
     'lib/seeded_test.cpp',
     'lib/stages_test.cpp',
     'lib/stored_test.cpp',
     'lib/track_test.cpp',
+    '../gst/camera/timeline.cpp',
   ),
   'elements': files(
     'elements/analytics_test.cpp',
@@ -84,10 +90,13 @@ suites = {
     'pipelines/consumers_test.cpp',
     'pipelines/endings_test.cpp',
     'pipelines/enroll_test.cpp',
+    'pipelines/find_test.cpp',
     'pipelines/installation_test.cpp',
+    'pipelines/launch_test.cpp',
     'pipelines/limits_test.cpp',
     'pipelines/methods_test.cpp',
     'pipelines/report_test.cpp',
+    'pipelines/site_file_test.cpp',
     'pipelines/training_test.cpp',
   ),
 }
@@ -102,19 +111,30 @@ if rtsp_server.found()
       'pipelines/soak_test.cpp',
       'support/camera.cpp',
     ),
+    'site': files(
+      'site/camera_test.cpp',
+      'site/kafka_test.cpp',
+      'site/recorder_test.cpp',
+      'site/restream_test.cpp',
+      'site/serve_test.cpp',
+      'site/soak_test.cpp',
+      'support/camera.cpp',
+    ),
   }
   helpers += [restream, executable('bench-serve', 'bench/serve.cpp', 'support/camera.cpp', dependencies: [support, rtsp_server], override_options: quick)]
 else
-  test('live', find_program('sh'), args: ['-c', 'echo needs gst-rtsp-server; exit 77'])
+  foreach name : ['live', 'site']
+    test(name, find_program('sh'), args: ['-c', 'echo needs gst-rtsp-server; exit 77'])
+  endforeach
 endif
 foreach name, sources : suites
   test(
     name,
-    executable('test-' + name, sources, 'support/glib_locks.cpp', 'support/main.cpp', dependencies: [support, gtest, parsers, rtsp_server], override_options: quick),
-    depends: [command, opencv_module, plugins, helpers],
+    executable('test-' + name, sources, 'support/glib_locks.cpp', 'support/main.cpp', dependencies: [support, gtest, parsers, rtsp_server, dependency('rdkafka', include_type: 'system')], override_options: quick),
+    depends: [programs, opencv_module, plugins, helpers],
     env: test_env,
     # Cameras run in real time, so those tests get the cores to themselves.
-    is_parallel: name != 'live',
+    is_parallel: name not in ['live', 'site'],
     protocol: 'gtest',
     timeout: 900,
   )

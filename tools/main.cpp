@@ -1,205 +1,27 @@
-#include <CLI/CLI.hpp>
+#include <unistd.h>
 
 #include "base/text.h"
 #include "tools/commands.h"
-#include "tools/learning.h"
+#include "tools/common/program.h"
 
 namespace facekit::cli {
 namespace {
 
-void add_detection_options(CLI::App& command, StillSettings& settings) {
-  DetectSettings& detection = settings.detection;
-  command
-      .add_option("--min-size", detection.min_size,
-                  "Least height of a face in pixels; by default 1/36 of the shorter side, at least 16")
-      ->check(CLI::Range(0, kMaxSide));
-  command.add_option("--threshold", detection.threshold, "Least score of a face")
-      ->check(CLI::Range(0.0, 1.0))
-      ->capture_default_str();
-  static const std::map<std::string, Method> kMethods{
-      {"network", Method::kNetwork}, {"haar", Method::kHaar}, {"mct", Method::kMct}};
-  const auto set_method = [&](const std::string& name) { detection.detector.method = kMethods.at(name); };
-  command.add_option_function<std::string>("--method", set_method, "How faces are found")
-      ->check(CLI::IsMember(kMethods));
-  command.add_flag("--verify", detection.detector.verify,
-                   "Check each face with eigenfaces and a mixture of SVMs");
-  command.add_option("--verifier", detection.detector.verifier, "The model for --verify")->needs("--verify");
-  command.add_option("--detector", detection.detector.model,
-                     "The detector's model: a shipped name or a path");
-  command.add_flag("--cropped", settings.cropped, "Each picture is one face already");
-  command.add_flag("--aligned", settings.aligned,
-                   "And all are aligned alike, so take each as it is; for experiments");
-}
-
-template <class Item>
-CLI::Option* add_list(CLI::App& command, const std::string& name, std::vector<Item>& list,
-                      const std::string& help) {
-  return command.add_option(name, list, help)->delimiter(',')->allow_extra_args(false)->capture_default_str();
-}
-
-void add_data_options(CLI::App& command, Learning& options) {
-  command
-      .add_option("LABELS", options.data.labels,
-                  "A CSV file with a 'file' column, or a folder with a subfolder a class")
-      ->required();
-  add_list(command, "--attribute", options.attributes, "The label columns, with commas between")
-      ->default_str("");
-  add_list(
-      command, "--descriptors", options.descriptors,
-      "With commas between, each perhaps with @eyes, @nose, @mouth or @head: " + joined(descriptor_names()));
-  command.add_option("--limit", options.data.limit, "Use only this many pictures, chosen at random")
-      ->check(CLI::PositiveNumber);
-  command.add_option("--seed", options.data.seed, "The same seed gives the same result")
-      ->capture_default_str();
-  add_detection_options(command, options.data.still);
-}
-
-void add_recipe_options(CLI::App& command, Learning& options) {
-  add_data_options(command, options);
-  add_list(command, "--classifier", options.classifiers, joined(learner_names()));
-  static const std::map<std::string, Reducer> kReducers{
-      {"lda", Reducer::kLda}, {"pca", Reducer::kPca}, {"none", Reducer::kNone}};
-  const auto set_reducer = [&](const std::string& name) { options.reducer = kReducers.at(name); };
-  command
-      .add_option_function<std::string>("--reduce", set_reducer,
-                                        "How descriptors are shortened; by default as suits the classifier")
-      ->check(CLI::IsMember(kReducers));
-  command.add_option("--directions", options.directions, "The most that a reduction keeps of a descriptor")
-      ->check(CLI::Range(1, 1000));
-  command.add_option("--group", options.group,
-                     "A column, such as the person, whose pictures stay in one fold");
-  command.add_flag("--balanced", options.balanced, "Let a rare class count as much as a common one");
-  command
-      .add_option("--known", options.known,
-                  "Keep this many people, chosen at random, and label the rest unknown")
-      ->excludes("--group");
-  command
-      .add_option("--backgrounds", options.backgrounds, "With --target: a folder of pictures with no faces")
-      ->check(CLI::ExistingDirectory);
-}
-
-/// A verifier is a mixture behind a Haar cascade, unless the user says otherwise.
-const Learning& with_verifier_defaults(const CLI::App& command, Learning& options) {
-  if (command.count("--classifier") == 0) {
-    options.classifiers = {"svm-mixture"};
-  }
-  if (command.count("--method") == 0) {
-    options.data.still.detection.detector.method = Method::kHaar;
-  }
-  return options;
-}
-
-void add_enroll_commands(CLI::App& app, Enrolment& enrolment, Learning& options, int& status) {
-  CLI::App* enroll = app.add_subcommand("enroll", "Keep a gallery of people who agreed to be recognised")
-                         ->require_subcommand(1);
-  const auto add = [&](const char* name, const char* help) {
-    CLI::App* command = enroll->add_subcommand(name, help);
-    command->add_option("GALLERY", enrolment.gallery, "The gallery's file")->required();
-    return command;
-  };
-  CLI::App* command = add("add", "Add or replace people, and make the gallery if it is new");
-  command
-      ->add_option("FOLDER", enrolment.subjects,
-                   "Named after the person in its pictures, or holding such folders")
-      ->required();
-  command
-      ->add_option("--false-accept-rate", enrolment.false_accept_rate,
-                   "The share of strangers' pictures that get a name; 0.01 at first")
-      ->check(CLI::Range(1e-9, 0.5));
-  command->add_option("--strangers", enrolment.strangers,
-                      "Folders of other people, to measure that rate on; no face of theirs is kept");
-  command->add_option("--descriptor", enrolment.descriptor, "Of a new gallery; ulgbp by default");
-  add_detection_options(*command, options.data.still);
-  command->callback([&] { status = enroll_add(enrolment, options); });
-  add("list", "Name each person, with the number of their pictures")->callback([&] {
-    status = enroll_list(enrolment);
-  });
-  command = add("remove", "Remove people, leaving nothing of them");
-  command->add_option("NAME", enrolment.subjects)->required();
-  command->callback([&] { status = enroll_remove(enrolment); });
-}
-
-void add_import_command(CLI::App& app, Import& options, int& status) {
-  CLI::App* command = app.add_subcommand("import", "Wrap an ONNX classifier or embedding network as a model");
-  command->add_option("ONNX", options.onnx)->required();
-  command->add_option("-o,--output", options.output, "The model file to write")->required();
-  command->add_option("--size", options.size, "Of its input: 64, or 96x112")
-      ->required()
-      ->delimiter('x')
-      ->expected(1, 2)
-      ->allow_extra_args(false);
-  command->add_option("--channels", options.channels)
-      ->check(CLI::IsMember({"rgb", "bgr", "grey"}))
-      ->capture_default_str();
-  command->add_flag("--channels-last", options.channels_last, "Its input is NHWC, not NCHW");
-  add_list(*command, "--mean", options.mean,
-           "Taken from each level of 0 to 255; one number, or one a channel");
-  add_list(*command, "--scale", options.scale, "What the rest is divided by")->check(CLI::PositiveNumber);
-  command->add_option("--span", options.span, "The input's width, in distances between the eyes")
-      ->capture_default_str();
-  CLI::Option* attribute = command->add_option("--attribute", options.attribute,
-                                               "What it classifies; without this it is a descriptor alone");
-  attribute->needs(add_list(*command, "--labels", options.labels, "Of its outputs, in order")
-                       ->default_str("")
-                       ->needs(attribute));
-  command->add_flag("--logits", options.logits,
-                    "Its outputs are logits, even if they look like probabilities");
-  command->add_flag("--live", options.live, "The attribute changes from moment to moment, as a smile does");
-  command->callback([&] { status = import_onnx(options); });
-}
-
-void add_train_command(CLI::App& app, Learning& options, int& status) {
-  CLI::App* command = app.add_subcommand("train", "Learn attributes from labelled pictures");
-  add_recipe_options(*command, options);
-  command
-      ->add_option(
-          "--target", options.target,
-          "Train an MCT detector of faces or of eyes, or a verifier; LABELS is then a list of scenes")
-      ->check(CLI::IsMember({"faces", "eyes", "verifier"}))
-      ->excludes("--attribute");
-  command->get_option("--classifier")->expected(1);
-  command->add_option("-o,--output", options.output, "The model file to write")->required();
-  command->add_option("--credit", options.credit, "Where the pictures came from, to keep in the model");
-  command->add_flag("--live", options.live, "The attribute changes from moment to moment, as a smile does");
-  command->callback([&, command] {
-    status =
-        options.target.empty() ? train(options) : train_detector(with_verifier_defaults(*command, options));
-  });
-}
-
-void add_evaluate_command(CLI::App& app, Learning& options, int& status) {
-  CLI::App* command = app.add_subcommand("evaluate", "Cross-validate recipes, or test a model");
-  add_recipe_options(*command, options);
-  command->add_option("--folds", options.folds)->check(CLI::Range(2, 100))->capture_default_str();
-  command->add_flag("--each", options.each, "Try each descriptor alone");
-  command->add_flag("--combinations", options.combinations,
-                    "Try each descriptor alone and every choice of them");
-  CLI::Option* model =
-      command->add_option("--model", options.data.still.models, "Test this model, and train nothing")
-          ->expected(1);
-  for (const char* name : {"--descriptors", "--classifier", "--reduce", "--directions", "--folds", "--each",
-                           "--combinations", "--known"}) {
-    model->excludes(name);
-  }
-  command->add_option("--by", options.by, "Also give the results for each value of this column");
-  command->add_flag("--json", options.json, "Write JSON in place of tables");
-  command
-      ->add_option("--target", options.target,
-                   "Compare classifiers as verifiers; LABELS is then a list of scenes")
-      ->check(CLI::IsMember({"verifier"}))
-      ->excludes("--attribute", "--model", "--json");
-  command->callback([&, command] {
-    status = options.target.empty() ? evaluate(options)
-                                    : evaluate_verifiers(with_verifier_defaults(*command, options));
-  });
-}
-
-void add_features_command(CLI::App& app, Learning& options, int& status) {
+void add_find_command(CLI::App& app, int& status) {
+  const auto search = std::make_shared<Search>();
   CLI::App* command =
-      app.add_subcommand("features", "Write the descriptors of labelled pictures in LIBSVM's text format");
-  add_data_options(*command, options);
-  command->get_option("--attribute")->required()->expected(1);
-  command->callback([&] { status = features(options); });
+      app.add_subcommand("find", "Print the visits in a folder of recordings, earliest first");
+  command->add_option("FOLDER", search->folder, "A site's, a camera's, or any with JSON Lines")->required();
+  command->add_option("--camera", search->query.cameras, "Its name; may be repeated")
+      ->allow_extra_args(false);
+  command->add_option("--from", search->from,
+                      "Such as yesterday, '2027-01-31 14:30' in local time, or 2027-01-31T14:30:00Z");
+  command->add_option("--to", search->to, "The same; a day alone is included");
+  command->add_option("--zone", search->query.zones, "One that was visited; may be repeated")
+      ->allow_extra_args(false);
+  command->add_option("--where", search->where, "ATTRIBUTE=LABEL; may be repeated")->allow_extra_args(false);
+  command->add_flag("--rebuild", search->rebuild, "Make the index anew from the records");
+  command->callback([search, &status] { status = find(*search); });
 }
 
 void add_report_command(CLI::App& app, int& status) {
@@ -224,56 +46,32 @@ void add_report_command(CLI::App& app, int& status) {
       [options, &status] { status = report(options->files, options->output, *options, options->csv); });
 }
 
-int run(int argc, char** argv) {
-  CLI::App app("Finds faces and their attributes in pictures", "facekit");
-  app.set_version_flag("--version", FACEKIT_VERSION);
-  app.require_subcommand(1);
-  int status = 0;
-
-  std::vector<std::string> paths;
-  StillSettings still{.models = {"default"}};
-  CLI::App* command = app.add_subcommand("images", "Write a JSON record of the faces in each picture");
-  command->add_option("PATH", paths, "Pictures, or folders of them")->required();
-  add_detection_options(*command, still);
-  command
-      ->add_option("--model", still.models, "The attribute model: a shipped name or a path; may be repeated")
-      ->allow_extra_args(false);
-  command->callback([&] { status = images(paths, still); });
-
-  std::string model;
-  command = app.add_subcommand("inspect", "Check a model and describe it");
-  command->add_option("MODEL", model, "A shipped name or a path")->required();
-  command->callback([&] { status = inspect(model); });
-
+void declare(CLI::App& app, int& status, const std::function<void()>& parse) {
+  add_find_command(app, status);
   add_report_command(app, status);
   app.add_subcommand("scrub", "Copy a log from standard input, without the logins and tokens of its URIs")
       ->callback([&] { status = scrub(); });
-
-  Learning learning;
-  add_train_command(app, learning, status);
-  add_evaluate_command(app, learning, status);
-  add_features_command(app, learning, status);
-  Enrolment enrolment;
-  add_enroll_commands(app, enrolment, learning, status);
-  Import import_options;
-  add_import_command(app, import_options, status);
-
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : 2;
+  for (const Subcommand& command : kHandedOn) {
+    add_command(app, command.name);
   }
-  return status;
+  parse();
+}
+
+/// Returns only if the program cannot be run.
+int hand_on(const Subcommand& command, char** argv) {
+  std::error_code unknown;
+  const auto program =
+      std::filesystem::read_symlink("/proc/self/exe", unknown).replace_filename(command.program);
+  execv(program.c_str(), argv);
+  complain(Error::of_system("cannot run " + in_quotes(program.string()), Cause::kRead).what());
+  return 1;
 }
 
 }  // namespace
 }  // namespace facekit::cli
 
 int main(int argc, char** argv) {
-  try {
-    return facekit::cli::run(argc, argv);
-  } catch (const std::exception& error) {
-    facekit::cli::complain(error.what());
-    return 1;
-  }
+  using namespace facekit::cli;
+  const auto* const other = std::ranges::find(kHandedOn, argc > 1 ? argv[1] : "", &Subcommand::name);
+  return other != kHandedOn.end() ? hand_on(*other, argv) : run_program(argc, argv, declare);
 }

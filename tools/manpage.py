@@ -10,7 +10,7 @@ CLOSING = """.SH EXIT STATUS
 0 for success, and otherwise 1 for a fault in the input or more for a bad option.
 .SH SEE ALSO
 .BR gst\\-inspect\\-1.0 (1)
-describes the elements of the plugins facekit, facekitdraw and facekitrecord."""
+describes the elements of the plugins facekit, facekitcamera, facekitdraw and facekitrecord."""
 
 
 def roff(text: str) -> str:

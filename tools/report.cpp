@@ -4,6 +4,7 @@
 #include "records/report/csv.h"
 #include "records/report/page.h"
 #include "tools/commands.h"
+#include "tools/common/output.h"
 
 namespace facekit::cli {
 

@@ -2,6 +2,7 @@
 
 #include "records/record.h"
 #include "tools/commands.h"
+#include "tools/common/output.h"
 
 namespace facekit::cli {
 

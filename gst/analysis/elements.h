@@ -10,5 +10,6 @@ extern const ElementInfo kFaceFeatures;
 extern const ElementInfo kFaceAttr;
 extern const ElementInfo kFaceJsonEnc;
 extern const ElementInfo kFaceRedact;
+extern const ElementInfo kFaceWatch;
 
 }  // namespace facekit::gst

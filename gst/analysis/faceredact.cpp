@@ -3,6 +3,7 @@
 #include "gst/base/analyser.h"
 #include "vision/draw/canvas.h"
 #include "vision/draw/redactor.h"
+#include "vision/track/detect_stage.h"
 
 namespace facekit::gst {
 namespace {
@@ -40,6 +41,18 @@ void remove_embedded_data(GstBuffer* buffer) {
   gst_buffer_foreach_meta(buffer, remove, nullptr);
 }
 
+std::vector<FaceId> parse_ids(const std::string& text) {
+  std::vector<FaceId> ids;
+  for (const std::string& word : split(text, ",; ")) {
+    guint64 id = 0;
+    if (g_ascii_string_to_unsigned(word.c_str(), 10, 0, G_MAXUINT64, &id, nullptr) == FALSE) {
+      throw Error("keep has " + in_quotes(word) + " where a track's id belongs", Cause::kSettings);
+    }
+    ids.push_back(id);
+  }
+  return ids;
+}
+
 class FaceRedact : public Consumer {
  public:
   using Consumer::Consumer;
@@ -49,6 +62,7 @@ class FaceRedact : public Consumer {
     double margin = RedactorSettings().margin;
     guint hold = RedactorSettings().hold / std::chrono::milliseconds(1);
     std::string exempt;
+    std::string keep;
   };
 
   static void declare(Properties<Settings>& properties) {
@@ -62,18 +76,26 @@ class FaceRedact : public Consumer {
     properties.add(
         &Settings::exempt,
         {"exempt", "Exempt", "Enrolled people to leave visible, with commas between, or * for all of them"});
+    properties.add(&Settings::keep,
+                   {"keep", "Keep", "Ids of replayed tracks to leave visible, with commas between"});
   }
 
   void configure(const Settings& settings, const Needs& /*downstream*/) {
     settings_ = {settings.style, static_cast<float>(settings.margin),
-                 std::chrono::milliseconds(settings.hold), split(lowered(settings.exempt), ",")};
+                 std::chrono::milliseconds(settings.hold), split(lowered(settings.exempt), ","),
+                 parse_ids(settings.keep)};
   }
 
   Needs needs() const override { return {.exhaustive = true, .every_look = !settings_.exempt.empty()}; }
 
   /// Only what was scanned in full is shown, even outside a crop meta that a sink may ignore.
   void process(Frame& frame) override {
-    const Findings* findings = require_findings(frame, "facedetect");
+    const Findings* findings = frame.findings();
+    replaying_ = findings != nullptr
+                     ? findings->frame->replayed
+                     : replaying_ || (!settings_.keep.empty() && frame.stream().analysed_upstream);
+    const auto own = replaying_ ? std::optional(search(frame)) : std::nullopt;
+    findings = own ? &*own : require_findings(frame, "facedetect");
     remove_embedded_data(frame.buffer());
     const bool scanned = findings != nullptr && findings->frame->exhaustive;
     const ImageView all = frame.stored_pixels(GST_MAP_READWRITE);
@@ -87,7 +109,12 @@ class FaceRedact : public Consumer {
     redactor_.redact(all.through(findings->map, findings->frame->size), *findings->frame, settings_);
   }
 
-  void interrupt(const char* /*reason*/) override { redactor_.forget(); }
+  void interrupt(const char* reason) override {
+    redactor_.forget();
+    if (searcher_) {
+      searcher_->reset(reason);
+    }
+  }
 
   /// Tags and chapters hold cover pictures, names and places.
   OwnedMini<GstEvent> filter(OwnedMini<GstEvent> event) override {
@@ -108,6 +135,31 @@ class FaceRedact : public Consumer {
   }
 
  private:
+  /// Records miss small faces, those outside the zones, and frames that the analysis dropped.
+  Findings search(Frame& frame) {
+    if (!searcher_) {
+      searcher_.emplace(DetectSettings{.tracking = false}, host().stats, [] { return FaceId{}; });
+    }
+    Findings findings = frame.findings() != nullptr ? *frame.findings() : frame.blank_findings();
+    FrameFaces faces = *findings.frame;
+    const FrameFaces found = searcher_->find(frame.image(findings, GST_MAP_READWRITE),
+                                             {.tick = clock_.tick(frame.running_time(), frame.interval()),
+                                              .exhaustive = true,
+                                              .direction_unknown = true});
+    const Affine unturned = Framing{faces.size}.turned(found.turn).map;
+    for (const Detection& suspect : found.suspects) {
+      faces.suspects.push_back({unturned(suspect.box), suspect.score});
+    }
+    faces.time = found.time;
+    faces.overfull = found.overfull;
+    faces.exhaustive = true;
+    findings.frame = std::make_shared<const FrameFaces>(std::move(faces));
+    return findings;
+  }
+
+  bool replaying_ = false;
+  std::optional<DetectStage> searcher_;
+  StreamClock clock_;
   RedactorSettings settings_;
   Redactor redactor_;
 };

@@ -7,6 +7,7 @@ plugins += shared_module(
     'facefeatures.cpp',
     'facejsonenc.cpp',
     'faceredact.cpp',
+    'facewatch.cpp',
     'plugin.cpp',
     'stock.cpp',
   ),

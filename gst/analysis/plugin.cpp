@@ -8,7 +8,7 @@ gboolean init(GstPlugin* plugin) {
   return register_element(plugin, kFaceDetect) && register_element(plugin, kFaceDetect, "facedetect2") &&
          register_element(plugin, kFaceAlign) && register_element(plugin, kFaceFeatures) &&
          register_element(plugin, kFaceAttr) && register_element(plugin, kFaceJsonEnc) &&
-         register_element(plugin, kFaceRedact);
+         register_element(plugin, kFaceRedact) && register_element(plugin, kFaceWatch);
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "gst/base/ending.h"
+#include "gst/base/outage.h"
+#include "gst/base/pipelines.h"
 
 namespace facekit::gst {
 namespace {
@@ -40,16 +42,6 @@ GstClockTime within(const GstSegment& segment, GstClockTime pts) {
     return pts;
   }
   return std::max<GstClockTime>(segment.start, std::min<GstClockTime>(pts, segment.stop - 1));
-}
-
-std::optional<Time> upstream_latency(GstPad* sink) {
-  const OwnedMini<GstQuery> query(gst_query_new_latency());
-  gboolean live = FALSE;
-  GstClockTime latency = 0;
-  if (gst_pad_peer_query(sink, query.get()) != FALSE) {
-    gst_query_parse_latency(query.get(), &live, &latency, nullptr);
-  }
-  return live != FALSE ? std::optional(Time(latency)) : std::nullopt;
 }
 
 }  // namespace
@@ -181,12 +173,18 @@ void Element::read_orientation(GstEvent* tags) {
   }
 }
 
+void Element::break_off(const char* reason) {
+  interrupt(reason);
+  if (processor_) {
+    host_.guarded([&] { push_output(position_, 10 * GST_MSECOND); });
+  }
+}
+
 bool Element::end_stream() {
-  interrupt("the stream ended");
+  break_off("the stream ended");
   if (!processor_) {
     return true;
   }
-  host_.guarded([&] { push_output(position_, 10 * GST_MSECOND); });
   try {
     processor_->finish();
     if (type_.info.role == Role::kSink) {
@@ -227,9 +225,16 @@ OwnedMini<GstEvent> Element::receive(OwnedMini<GstEvent> event) {
       interrupt("the stream was flushed");
       break;
     case GST_EVENT_SEGMENT_DONE:
-      interrupt("the segment ended");
+      break_off("the segment ended");
+      break;
+    case GST_EVENT_CUSTOM_DOWNSTREAM:
+      if (is_outage(event.get())) {
+        break_off("the camera is away");
+      }
+      break;
+    case GST_EVENT_GAP:
       if (processor_) {
-        host_.guarded([&] { push_output(position_, 10 * GST_MSECOND); });
+        host_.guarded([&] { processor_->idle(); });
       }
       break;
     case GST_EVENT_EOS:

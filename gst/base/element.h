@@ -49,6 +49,8 @@ class Element {
   void read_orientation(GstEvent* tags);
   /// Nothing can be pushed during a flush, so its output waits for the next buffer or the end.
   void interrupt(const char* reason);
+  /// The same where output can follow at once.
+  void break_off(const char* reason);
   void prepare();
   GstFlowReturn push_output(GstClockTime pts, GstClockTime duration);
 

@@ -40,6 +40,16 @@ void post_fault(GstElement* element, GstMessageType severity, const Error& fault
                            static_cast<gint>(fault.where().line()));
 }
 
+Cause cause_of(const GError& error) {
+  for (const Cause cause : {Cause::kSettings, Cause::kPipeline, Cause::kNotFound, Cause::kWrite,
+                            Cause::kNoSpace, Cause::kNotAuthorised}) {
+    if (domain_and_code(cause) == std::pair(error.domain, error.code)) {
+      return cause;
+    }
+  }
+  return error.domain == GST_RESOURCE_ERROR ? Cause::kRead : Cause::kData;
+}
+
 Error current_error() {
   try {
     throw;

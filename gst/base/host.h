@@ -13,10 +13,15 @@
 
 namespace facekit::gst {
 
+constexpr const char* kAuthors = "The gst-facekit authors";
+
 /// What a processor may use of its element. It lasts through stops and starts.
 class Host : public Log {
  public:
   using Counter = std::shared_ptr<const std::atomic<std::uint64_t>>;
+  using OwnCounter = std::shared_ptr<std::atomic<std::uint64_t>>;
+
+  static OwnCounter new_counter() { return std::make_shared<OwnCounter::element_type>(); }
 
   Host(GstElement* owner, GstDebugCategory* category) : element(owner), category_(category) {}
 
@@ -49,6 +54,9 @@ class Host : public Log {
 
 /// Posts it with the domain and code of its cause, and its place in the source.
 void post_fault(GstElement* element, GstMessageType severity, const Error& fault);
+
+/// The reverse, for any element's error.
+Cause cause_of(const GError& error);
 
 /// The exception that is being handled, whatever its type.
 Error current_error();

@@ -21,6 +21,8 @@ class Processor {
   /// Read after each `configure`.
   virtual Needs needs() const { return {}; }
   virtual void process(Frame& frame) = 0;
+  /// Time passes without a frame.
+  virtual void idle() {}
   /// Whether to be configured again though no property has changed.
   virtual bool outdated() const { return false; }
   /// The stream ended, was flushed or is being shut down, as `reason` tells the log. No track outlives that.

@@ -17,6 +17,13 @@ void get_stats(const std::any& /*settings*/, const Host& host, GValue* value) {
 
 }  // namespace
 
+void PropertyTable::install(GObjectClass* type) const {
+  guint id = 0;
+  for (const Property& property : all) {
+    g_object_class_install_property(type, ++id, property.spec);
+  }
+}
+
 void PropertyTable::stats() {
   all.push_back(
       {g_param_spec_boxed(

@@ -19,6 +19,8 @@ constexpr auto kSetting = static_cast<GParamFlags>(kStartSetting | GST_PARAM_MUT
 /// It cannot be read back, so no dump of the pipeline shows it.
 constexpr auto kSecret = static_cast<GParamFlags>(kSetting & ~G_PARAM_READABLE);
 
+constexpr auto kStartSecret = static_cast<GParamFlags>(kStartSetting & ~G_PARAM_READABLE);
+
 /// A GObject property, and its place in an element's settings.
 struct Property {
   GParamSpec* spec;
@@ -35,6 +37,9 @@ struct PropertyTable {
   void stats();
   /// Read-only: what the processor gives to Host::expose.
   void counter(const char* name, const char* description);
+
+  /// Their ids count from 1.
+  void install(GObjectClass* type) const;
 
   std::any defaults;
   std::vector<Property> all;

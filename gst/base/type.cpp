@@ -90,10 +90,7 @@ void init_object_class(GObjectClass* type, const PropertyTable& properties) {
     (GST_IS_BASE_SINK(self) ? G_OBJECT_CLASS(base_sink_class()) : G_OBJECT_CLASS(base_class()))
         ->finalize(self);
   };
-  guint id = 0;
-  for (const Property& property : properties.all) {
-    g_object_class_install_property(type, ++id, property.spec);
-  }
+  properties.install(type);
 }
 
 void init_transform_class(GstBaseTransformClass* type) {
@@ -184,7 +181,7 @@ void init_class(gpointer type, gpointer data) {
   GstElementClass* element = GST_ELEMENT_CLASS(type);
   gst_element_class_set_static_metadata(element, info.long_name,
                                         kClassifications.at(static_cast<std::size_t>(info.role)),
-                                        info.description, "The gst-facekit authors");
+                                        info.description, kAuthors);
   init_object_class(G_OBJECT_CLASS(type), shared->properties);
   GstCaps* other = gst_caps_from_string(info.other_caps != nullptr ? info.other_caps : "EMPTY");
   if (info.role == Role::kSink) {

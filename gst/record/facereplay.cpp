@@ -3,13 +3,13 @@
 #include "gst/base/analyser.h"
 #include "gst/base/regions.h"
 #include "gst/record/elements.h"
-#include "gst/record/text_track.h"
+#include "io/recording/text_track.h"
 
 namespace facekit::gst {
 namespace {
 
-/// Containers round timestamps, to a millisecond at worst.
-constexpr Time kTolerance = std::chrono::milliseconds(4);
+/// For the records of another stream of the camera, whose frames have other times.
+constexpr Time kOtherStream = std::chrono::milliseconds(150);
 
 class FaceReplay : public Analyser {
  public:
@@ -17,15 +17,21 @@ class FaceReplay : public Analyser {
 
   struct Settings {
     std::string location;
+    guint tolerance = 4;  ///< containers round timestamps, to a millisecond at worst
   };
 
   static void declare(Properties<Settings>& properties) {
     properties.add(&Settings::location,
                    {"location", "Location",
                     "A file of JSON Lines, or an MP4 or Matroska file with them as its text track"});
+    properties.add(
+        &Settings::tolerance,
+        {"tolerance", "Tolerance", "Milliseconds by which a record's time may differ from its frame's"}, 0,
+        10000);
   }
 
   void configure(const Settings& settings, const Needs& /*downstream*/) {
+    tolerance_ = std::chrono::milliseconds(settings.tolerance);
     if (const std::string& location = settings.location; !archive_ || location != location_) {
       if (location.empty()) {
         throw Error("set location to the records", Cause::kSettings);
@@ -50,8 +56,14 @@ class FaceReplay : public Analyser {
     const auto time = frame.stream_time();
     repeats_ = std::exchange(latest_, time) == time ? repeats_ + 1 : 0;
     const Time offset = archive_->has_stream_times() ? Time{} : *origin_;
-    auto record = time ? archive_->find(*time - offset, std::min(kTolerance, frame.interval() / 2), repeats_)
-                       : std::nullopt;
+    const Time exact = tolerance_ > std::chrono::milliseconds(Settings().tolerance)
+                           ? tolerance_
+                           : std::min(tolerance_, frame.interval() / 2);
+    auto record = time ? archive_->find(*time - offset, exact, repeats_) : std::nullopt;
+    if (time && !record) {
+      record = archive_->find(*time - offset, kOtherStream);
+      record = record && record->stamp.size != frame.stamp().size ? record : std::nullopt;
+    }
     if (!record) {
       FACEKIT_LOG("there is no record of this frame");
       ++missed_;
@@ -71,6 +83,7 @@ class FaceReplay : public Analyser {
                             .time = *time,
                             .faces = placed(record->faces, findings.map.inverse().after(map), size),
                             .open = std::move(record->open),
+                            .replayed = true,
                             .stats = host().stats,
                             .run = host().run});
     export_regions(frame.buffer(), *frame.findings());
@@ -89,6 +102,7 @@ class FaceReplay : public Analyser {
   std::size_t repeats_ = 0;
   std::uint64_t missed_ = 0;
   bool matched_ = false;
+  Time tolerance_{};
   std::string location_;
   std::optional<Archive> archive_;
 };

@@ -25,7 +25,8 @@ class FaceSidecarSink : public Recorder {
   static void declare(Properties<Settings>& properties) {
     properties.add(
         &Settings::splitter,
-        {"splitter", "Splitter", "The name of the splitmuxsink, if the pipeline has several; read at start",
+        {"splitter", "Splitter",
+         "The name of the facerecordsink or splitmuxsink, if the pipeline has several; read at start",
          kStartSetting});
     declare_source_id(properties);
     declare_records(properties);
@@ -34,18 +35,24 @@ class FaceSidecarSink : public Recorder {
   void configure(const Settings& settings, const Needs& downstream) {
     Recorder::configure(settings, downstream);
 
-    if (!watch_) {
+    if (watch_ || recording_) {
+      return;
+    }
+    const Owned<GstElement> splitter = find_splitter(host().element, settings.splitter);
+    if (g_str_equal(G_OBJECT_TYPE_NAME(splitter.get()), kFaceRecordSink.type_name) != FALSE) {
+      recording_ = recording_of(splitter.get());
+      recording_->expect_records();
+    } else {
       // The listener may still be running on the muxer's thread when this processor is gone.
       const std::shared_ptr<GstElement> element(GST_ELEMENT(gst_object_ref(host().element)),
                                                 gst_object_unref);
-      watch_.emplace(host().element, settings.splitter,
-                     [sidecars = sidecars_, element](const std::string& path, Time start) {
-                       try {
-                         sidecars->begin_fragment(path, start);
-                       } catch (const std::exception&) {
-                         post_fault(element.get(), GST_MESSAGE_WARNING, current_error());
-                       }
-                     });
+      watch_.emplace(splitter, [sidecars = sidecars_, element](const std::string& path, Time start) {
+        try {
+          sidecars->begin_fragment(path, start);
+        } catch (const std::exception&) {
+          post_fault(element.get(), GST_MESSAGE_WARNING, current_error());
+        }
+      });
     }
   }
 
@@ -75,15 +82,22 @@ class FaceSidecarSink : public Recorder {
     };
     if (const auto time = (frame != nullptr ? frame->stamp : tracks[0].stamp).running_time) {
       try {
-        sidecars_->write(*time, render);
+        recording_ ? recording_->add_records(*time, render) : sidecars_->write(*time, render);
       } catch (const Error& error) {
-        warn_once(error.within("records are left out"));
+        // One warning stands for all files that fail for one cause within a minute of each other.
+        if (!failed_ || *time - failed_->first > std::chrono::minutes(1) ||
+            failed_->second != error.cause()) {
+          host().warn(error.within("records are left out"));
+        }
+        failed_ = {*time, error.cause()};
       }
     }
   }
 
   std::shared_ptr<Sidecars> sidecars_ = std::make_shared<Sidecars>();
   std::optional<FragmentWatch> watch_;
+  std::shared_ptr<Recording> recording_;
+  std::optional<std::pair<Time, Cause>> failed_;
 };
 
 }  // namespace
@@ -91,7 +105,7 @@ class FaceSidecarSink : public Recorder {
 const ElementInfo kFaceSidecarSink{"facesidecarsink",
                                    "GstFacekitSidecarSink",
                                    "Face record sidecars",
-                                   "Writes the records of each splitmuxsink fragment to a file beside it",
+                                   "Writes the records of each fragment of a recording to a file beside it",
                                    Role::kSink,
                                    implemented_by<FaceSidecarSink>()};
 

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "gst/base/ending.h"
+#include "gst/base/pipelines.h"
 
 namespace facekit::gst {
 
@@ -41,32 +42,22 @@ struct FragmentWatch::Shared {
   std::atomic<GstClockTime> start = GST_CLOCK_TIME_NONE;
 };
 
-namespace {
-
-Owned<GstElement> find_splitter(GstElement* pipeline, const std::string& name) {
-  std::vector<Owned<GstElement>> found;
-  const Owned<GstIterator, gst_iterator_free> all(
-      GST_IS_BIN(pipeline) ? gst_bin_iterate_all_by_element_factory_name(GST_BIN(pipeline), "splitmuxsink")
-                           : nullptr);
-  for (GValue item = G_VALUE_INIT; all && gst_iterator_next(all.get(), &item) == GST_ITERATOR_OK;
-       g_value_unset(&item)) {
-    if (name.empty() || name == GST_OBJECT_NAME(g_value_get_object(&item))) {
-      found.emplace_back(GST_ELEMENT(g_value_dup_object(&item)));
-    }
-  }
+Owned<GstElement> find_splitter(GstElement* neighbour, const std::string& name) {
+  auto found = elements_made_by(outermost(neighbour), "splitmuxsink");
+  std::ranges::move(elements_made_by(outermost(neighbour), "facerecordsink"), std::back_inserter(found));
+  std::erase_if(found, [&](const auto& one) { return !name.empty() && name != GST_OBJECT_NAME(one.get()); });
   if (found.size() != 1) {
-    throw Error(name.empty() ? "the pipeline needs one splitmuxsink, or set splitter to the name of one"
-                             : "there is no splitmuxsink named " + in_quotes(name),
-                Cause::kPipeline);
+    throw Error(
+        name.empty()
+            ? "the pipeline needs one splitmuxsink or facerecordsink, or set splitter to the name of one"
+            : "there is no splitmuxsink or facerecordsink named " + in_quotes(name),
+        Cause::kPipeline);
   }
   return std::move(found[0]);
 }
 
-}  // namespace
-
-FragmentWatch::FragmentWatch(GstElement* neighbour, const std::string& name, Listener listener) {
-  GstElement* top = pipeline_of(neighbour);
-  const auto splitter = find_splitter(top, name);
+FragmentWatch::FragmentWatch(const Owned<GstElement>& splitter, Listener listener) {
+  GstElement* top = pipeline_of(splitter.get());
   const auto shared = std::make_shared<Shared>(splitter.get(), std::move(listener));
   bus_.reset(gst_element_get_bus(top));
   signal_ = g_signal_lookup("format-location-full", G_OBJECT_TYPE(splitter.get()));

@@ -7,14 +7,16 @@
 
 namespace facekit::gst {
 
+/// The splitmuxsink or facerecordsink of that name, or the only one, in `neighbour`'s pipeline.
+Owned<GstElement> find_splitter(GstElement* neighbour, const std::string& name);
+
 /// Tells of each file that a splitmuxsink begins, on that element's thread, for as long as this lives.
 class FragmentWatch {
  public:
   /// `start` is the running time of the file's first frame. It must not throw.
   using Listener = std::function<void(const std::string& path, Time start)>;
 
-  /// Finds the splitmuxsink of that name, or the only one, in `neighbour`'s pipeline.
-  FragmentWatch(GstElement* neighbour, const std::string& name, Listener listener);
+  FragmentWatch(const Owned<GstElement>& splitter, Listener listener);
   FragmentWatch(const FragmentWatch&) = delete;
   FragmentWatch& operator=(const FragmentWatch&) = delete;
   ~FragmentWatch();

@@ -1,8 +1,10 @@
 plugins += shared_module(
   'gstfacekitrecord',
   files(
+    'facekafkasink.cpp',
     'facemqttsink.cpp',
     'faceonvifenc.cpp',
+    'facerecordsink.cpp',
     'facereplay.cpp',
     'facesidecarsink.cpp',
     'facesnapshot.cpp',
@@ -10,11 +12,10 @@ plugins += shared_module(
     'plugin.cpp',
     'publishing.cpp',
     'rtpfaceonvifpay.cpp',
-    'text_track.cpp',
   ),
   dependencies: [
     element_base,
-    dependency('gstreamer-app-1.0', include_type: 'system'),
+    recording,
     dependency('gstreamer-rtp-1.0', include_type: 'system'),
   ],
   link_with: [io_library, onvif_library],

@@ -9,11 +9,16 @@ namespace facekit::gst {
 Publishing::Publishing(Host& host) : Recorder(host) {
   host.expose("published", {outbox, &outbox->published});
   host.expose("dropped", {outbox, &outbox->dropped});
+  host.expose("waiting", {outbox, &outbox->waiting});
+  host.expose("connected", {outbox, &outbox->connected});
 }
 
 void Publishing::configure(const PublishingSettings& settings, const Needs& downstream) {
   Recorder::configure(settings, downstream);
   outbox->set_capacity(settings.queue_size);
+  if (!std::exchange(configured_, true) && !settings.spool.empty()) {
+    outbox->use_spool(settings.spool);
+  }
 }
 
 void Publishing::write(const std::vector<TrackRecord>& tracks, const FrameRecord* frame) {

@@ -42,7 +42,7 @@ void init_class(gpointer type, gpointer /*data*/) {
                                               "clock-rate=90000, encoding-name=VND.ONVIF.METADATA"));
   GstElementClass* element = GST_ELEMENT_CLASS(type);
   gst_element_class_set_static_metadata(element, "ONVIF metadata payloader", "Codec/Payloader/Network/RTP",
-                                        "Sends ONVIF metadata documents over RTP", "The gst-facekit authors");
+                                        "Sends ONVIF metadata documents over RTP", kAuthors);
   gst_element_class_add_static_pad_template(element, &sink);
   gst_element_class_add_static_pad_template(element, &source);
   GST_RTP_BASE_PAYLOAD_CLASS(type)->set_caps = set_caps;

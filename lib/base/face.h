@@ -116,6 +116,7 @@ struct FrameFaces {
       false;  ///< the whole frame was scanned, down to the smallest faces and in every likely direction
   std::vector<Detection> suspects;  ///< of such a scan: all that might be a face, in any zone
   bool overfull = false;            ///< there are more faces or tracks than the limits, so some are left out
+  bool replayed = false;            ///< the faces come from records, and not from this picture
   bool aligned = false;
   bool described = false;
   std::shared_ptr<Stats> stats;

@@ -164,9 +164,11 @@ class Session {
       }
       const std::string& text = message->text;
       int id = 0;
+      const bool retained = !message->retained_topic.empty();
       if (text.size() >= too_large_ ||
-          mosquitto_publish(link_.client, &id, settings_.topic.c_str(), static_cast<int>(text.size()),
-                            text.data(), 1, false) == MOSQ_ERR_OVERSIZE_PACKET) {
+          mosquitto_publish(link_.client, &id, (retained ? message->retained_topic : settings_.topic).c_str(),
+                            static_cast<int>(text.size()), text.data(), 1,
+                            retained) == MOSQ_ERR_OVERSIZE_PACKET) {
         const std::size_t head = std::min(text.find(",\"pts\""), std::size_t{200});
         outbox_->refused(
             Error("a record of " + std::to_string(text.size()) +
@@ -200,11 +202,15 @@ class Session {
     link_.reached = status == MOSQ_ERR_SUCCESS;
     while (status == MOSQ_ERR_SUCCESS && !stopping()) {
       if (link_.answer == 0 && outbox_) {
+        outbox_->set_connected(true);
         feed();
       }
       status = exchange();
     }
     std::string cause = mosquitto_strerror(status);
+    if (link_.answer == 0 && outbox_) {
+      outbox_->set_connected(false);
+    }
     if (link_.answer > 0) {
       cause = link_.answer < MQTT_RC_UNSPECIFIED ? mosquitto_connack_string(link_.answer)
                                                  : mosquitto_reason_string(link_.answer);
@@ -236,6 +242,11 @@ class Session {
 
 }  // namespace
 
+std::string topic_of_source(const std::string& topic, const std::string& source) {
+  return topic + "/" +
+         Handle<gchar, g_free>(g_uri_escape_string(valid_utf8(source).c_str(), " :", FALSE)).get();
+}
+
 MqttPublisher::MqttPublisher(const MqttSettings& settings, const std::string& source,
                              const std::string& owner, const std::shared_ptr<Outbox>& outbox) {
   const std::shared_future stop = stop_.get_future();
@@ -255,8 +266,7 @@ MqttPublisher::MqttPublisher(const MqttSettings& settings, const std::string& so
   };
   start(settings.topic + "/availability", "", outbox);
   if (!source.empty()) {  // a connection has one last will, so this takes another
-    const Handle<gchar, g_free> level(g_uri_escape_string(valid_utf8(source).c_str(), " :", FALSE));
-    start(settings.topic + "/availability/" + level.get(), "-source", nullptr);
+    start(topic_of_source(settings.topic + "/availability", source), "-source", nullptr);
   }
 }
 

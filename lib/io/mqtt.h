@@ -7,6 +7,9 @@
 
 namespace facekit {
 
+/// The topic with one more level, which is the source's name, percent-encoded.
+std::string topic_of_source(const std::string& topic, const std::string& source);
+
 /// Publishes an outbox from a thread of its own, which connects and reconnects, and keeps the availability
 /// topics true.
 class MqttPublisher {

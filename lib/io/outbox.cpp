@@ -2,7 +2,16 @@
 
 #include <utility>
 
+#include "base/files.h"
+#include "io/line_file.h"
+#include "records/json_reader.h"
+
 namespace facekit {
+namespace {
+
+constexpr std::size_t kMostBytes = std::size_t{64} << 20;
+
+}  // namespace
 
 void Outbox::set_capacity(std::size_t messages) {
   const std::scoped_lock lock(mutex_);
@@ -23,9 +32,45 @@ void Outbox::note(const Error& fault) {
   }
 }
 
-void Outbox::put(Message message) {
-  constexpr std::size_t kMostBytes = std::size_t{64} << 20;
+void Outbox::write_spool(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const std::exception& error) {
+    if (std::exchange(spool_whole_, false)) {
+      note(Error(std::string("records wait in memory alone: ") + error.what(), Cause::kWrite));
+    }
+  }
+}
+
+void Outbox::use_spool(const std::filesystem::path& path) {
   const std::scoped_lock lock(mutex_);
+  spool_ = path;
+  write_spool([&] {
+    for (std::string& line : whole_lines(path)) {
+      enqueue({read_head(line).source, std::move(line)});
+    }
+    spool_bytes_ = append_lines(path, {});
+  });
+}
+
+void Outbox::put(Message message) {
+  const std::scoped_lock lock(mutex_);
+  if (!spool_.empty()) {
+    write_spool([&] {
+      if (spool_bytes_ > 2 * kMostBytes && taken_ == 0) {
+        std::string lines;
+        for (const Message& owed : queue_) {
+          lines += owed.text + '\n';
+        }
+        replace_file(spool_, lines, {.synced = false});
+      }
+      spool_bytes_ = append_lines(spool_, message.text + '\n') + 1;
+    });
+  }
+  enqueue(std::move(message));
+}
+
+void Outbox::enqueue(Message message) {
   overflowing_ = overflowing_ && !queue_.empty();
   bytes_ += queue_.emplace_back(std::move(message)).text.size();
   while (queue_.size() > capacity_ || bytes_ > kMostBytes) {
@@ -35,6 +80,7 @@ void Outbox::put(Message message) {
       note(Error("the broker does not keep up, so the oldest records are dropped", Cause::kWrite));
     }
   }
+  waiting = taken_ + queue_.size();
 }
 
 std::optional<Outbox::Message> Outbox::take() {
@@ -52,22 +98,36 @@ void Outbox::put_back(Message message) {
   bytes_ += queue_.emplace_front(std::move(message)).text.size();
 }
 
+void Outbox::settle() {
+  waiting = --taken_ + queue_.size();
+  if (waiting == 0 && !spool_.empty()) {
+    std::error_code absent;
+    resize_file(spool_, spool_bytes_ = 0, absent);
+    spool_whole_ = !absent;
+  }
+  settled_.notify_all();
+}
+
 void Outbox::delivered() {
   const std::scoped_lock lock(mutex_);
-  --taken_;
   ++published;
-  settled_.notify_all();
+  settle();
+}
+
+void Outbox::set_connected(bool now) {
+  if (connected.exchange(now ? 1 : 0) == 0 && now) {
+    ++connections;
+  }
 }
 
 void Outbox::refused(const Error& why) {
   const std::scoped_lock lock(mutex_);
-  --taken_;
   ++dropped;
   if (!latest_fault_ || std::string_view(latest_fault_->what()) != why.what()) {
     note(why);
   }
   latest_fault_ = why;
-  settled_.notify_all();
+  settle();
 }
 
 void Outbox::complain(const Error& fault) {
@@ -79,6 +139,9 @@ std::size_t Outbox::drain(std::chrono::milliseconds patience) {
   std::unique_lock lock(mutex_);
   for (std::size_t owed = taken_ + queue_.size(); owed > 0; owed = taken_ + queue_.size()) {
     if (!settled_.wait_for(lock, patience, [&] { return taken_ + queue_.size() < owed; })) {
+      if (!spool_.empty() && spool_whole_) {
+        return 0;
+      }
       dropped += std::exchange(queue_, {}).size();
       bytes_ = 0;
       return owed;

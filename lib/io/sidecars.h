@@ -13,10 +13,12 @@ namespace facekit {
 /// that fragment's start. Records and fragments may come in either order, from different threads.
 class Sidecars {
  public:
+  /// Gives a record's lines, with times that count from its argument.
+  using Render = std::function<std::string(Time origin)>;
+
   /// `start` is the running time of the fragment's first frame.
   void begin_fragment(const std::filesystem::path& video, Time start);
-  /// `render` gives the lines with times that count from its argument.
-  void write(Time time, std::function<std::string(Time origin)> render);
+  void write(Time time, Render render);
 
  private:
   struct Fragment {
@@ -26,7 +28,7 @@ class Sidecars {
   /// A muxer holds video back until a key frame, so a record may yet prove to be of the next fragment.
   struct Recent {
     Time time;
-    std::function<std::string(Time)> render;
+    Render render;
     std::optional<std::uintmax_t> offset;  ///< in the latest fragment's file, if it is there
   };
 

@@ -11,6 +11,7 @@
 #include "base/image/resample.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "records/fragment.h"
 
 namespace facekit {
 namespace {
@@ -76,7 +77,7 @@ void Snapshots::set_location(const std::string& location) {
 fs::path Snapshots::claim_path(FaceId id, UtcTime time) const {
   std::string name = std::to_string(id);
   name.insert(0, digits_ - std::min(digits_, name.size()), '0');
-  name = before_id_ + (folder_ ? joined(split(iso_time(time), "-:"), "") + "-" : "") + name;
+  name = before_id_ + (folder_ ? time_in_name(time) + "-" : "") + name;
   for (int copy = 1; true; ++copy) {
     const fs::path path = joined({name, copy > 1 ? std::to_string(-copy) : "", after_id_}, "");
     make_folder_of(path);

@@ -86,7 +86,7 @@ TEST(Reference, MatchesThePlugins) {
       "# Element reference\n\nGenerated from the plugins by the test `Reference.MatchesThePlugins`. "
       "[Elements](elements.md) says how they\n"
       "behave. `facedetect` is the same element as `facedetect2`.\n";
-  for (const char* plugin : {"facekit", "facekitdraw", "facekitrecord"}) {
+  for (const char* plugin : {"facekit", "facekitcamera", "facekitdraw", "facekitrecord"}) {
     const gst::Owned<GList, gst_plugin_feature_list_free> features(
         gst_registry_get_feature_list_by_plugin(gst_registry_get(), plugin));
     std::set<std::string> names;

@@ -37,8 +37,9 @@ std::pair<std::vector<std::string>, std::size_t> restreamed() {
   const Camera camera(panning_stream("h265", 100));
   const Process server({script("restream"), camera.uri(), "--port", "0"});
   EXPECT_TRUE(eventually([&] { return server.output().ends_with("/faces\n"); })) << server.output();
-  EXPECT_THAT(server.output(), testing::StartsWith("rtsp://127.0.0.1:"));
-  Pipeline client("rtspsrc name=source latency=100 location=" + std::string(trimmed(server.output())) +
+  const std::string uri = split(server.output(), "\n").back();
+  EXPECT_THAT(uri, testing::StartsWith("rtsp://127.0.0.1:"));
+  Pipeline client("rtspsrc name=source latency=100 location=" + uri +
                   " source. ! application/x-rtp,encoding-name=VND.ONVIF.METADATA,clock-rate=90000 ! fakesink "
                   "name=metadata async=false"
                   " source. ! application/x-rtp,encoding-name=H265 ! fakesink name=out async=false");

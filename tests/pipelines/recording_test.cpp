@@ -1,28 +1,15 @@
 // The scripts that record, replay, show and redact, against a camera on loopback.
-#include <set>
-
 #include "base/text.h"
 #include "support/camera.h"
 #include "support/checks.h"
 #include "support/footage.h"
 #include "support/pipeline.h"
-#include "support/process.h"
+#include "support/site.h"
 
 namespace facekit::test {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::vector<std::string> files_in(const std::string& folder, const std::string& extension) {
-  std::set<std::string> found;
-  std::error_code missing;
-  for (const auto& entry : fs::directory_iterator(folder, missing)) {
-    if (entry.path().extension() == extension) {
-      found.insert(entry.path());
-    }
-  }
-  return {found.begin(), found.end()};
-}
 
 std::string decoded(const std::string& video) {
   return "filesrc location=" + video + " ! decodebin caps=video/x-raw";
@@ -130,7 +117,7 @@ TEST(Scripts, CamerasRideOutOneThatGoesAway) {
   ASSERT_TRUE(eventually([&] { return !recordings("yard").empty() && !recordings("front door").empty(); }))
       << cameras.output();
   flaky.reset();
-  ASSERT_TRUE(eventually([&] { return cameras.output().find("gives no H.264") != std::string::npos; }));
+  ASSERT_TRUE(cameras.says("Connection refused"));
   flaky = std::make_unique<Camera>(panning_stream("h264", 100), "", port);
   ASSERT_TRUE(eventually([&] { return recordings("yard").size() > 1; })) << cameras.output();
   EXPECT_EQ(cameras.end(SIGINT), 0);
@@ -139,10 +126,10 @@ TEST(Scripts, CamerasRideOutOneThatGoesAway) {
   EXPECT_EQ(parse_lines(last, "track_start").size(), parse_lines(last, "track_end").size());
 }
 
-TEST(Scripts, TheServiceEndsWhenItsCameraDoesAndIsAlwaysRestarted) {
+TEST(Scripts, TheServiceRecordsForItsGroupAndIsAlwaysRestarted) {
   const auto lines = split(contents(source_root() / "pipelines/facekit@.service"), "\n");
-  EXPECT_THAT(lines,
-              testing::IsSupersetOf({"Restart=always", "StartLimitIntervalSec=0", "KillSignal=SIGINT"}));
+  EXPECT_THAT(lines, testing::IsSupersetOf({"Restart=always", "StartLimitIntervalSec=0", "User=facekit",
+                                            "StateDirectoryMode=0750", "UMask=0027"}));
   const std::string start = std::ranges::find_if(lines, [](const auto& line) {
                               return line.starts_with("ExecStart=");
                             })->substr(10);
@@ -156,7 +143,9 @@ TEST(Scripts, TheServiceEndsWhenItsCameraDoesAndIsAlwaysRestarted) {
   ASSERT_TRUE(eventually([&] { return !files_in(scratch / "facekit/door", ".jsonl").empty(); }))
       << service.output();
   camera.reset();
-  EXPECT_GE(service.end(0), 0);
+  EXPECT_EQ(service.end(SIGTERM), 0) << service.output();
+  EXPECT_GT(playable_frames(files_in(scratch / "facekit/door", ".mp4")), 0);
+  EXPECT_THAT(contents(source_root() / "debian/control"), HasSubstr("ca-certificates"));
 }
 
 }  // namespace

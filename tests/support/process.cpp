@@ -45,6 +45,10 @@ int Process::end(int signal) {
   return status >= 0 && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
+bool Process::says(const std::string& text) const {
+  return eventually([&] { return output().find(text) != std::string::npos; });
+}
+
 std::int64_t heap_bytes() {
   const auto heap = mallinfo2();
   return static_cast<std::int64_t>(heap.uordblks + heap.hblkhd);

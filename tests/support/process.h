@@ -18,6 +18,9 @@ class Process {
   /// Standard output and error so far.
   std::string output() const { return contents(scratch_ / "output"); }
   void signal(int number) const { kill(-pid_, number); }
+  int id() const { return pid_; }
+  /// Whether its output comes to hold that text.
+  bool says(const std::string& text) const;
   /// Signals the group, as a terminal does, or with 0 only waits. Returns the exit status, or -1.
   int end(int signal);
 

@@ -20,14 +20,6 @@ namespace fs = std::filesystem;
 
 constexpr std::uintmax_t kMaxFileBytes = std::uintmax_t{1} << 30;
 
-bool is_picture(const fs::path& path) {
-  constexpr std::array kExtensions{".bmp", ".jfif", ".jp2", ".jpe", ".jpeg", ".jpg", ".pbm", ".pgm", ".png",
-                                   ".pnm", ".ppm", ".tif", ".tiff", ".webp",
-                                   // Not decoded, but named in an error rather than passed over.
-                                   ".avif", ".gif", ".heic", ".heif"};
-  return std::ranges::count(kExtensions, lowered(path.extension().string())) > 0;
-}
-
 /// OpenCV tells a picture's size only by allocating for it, so this refuses one that is too large
 /// before any of it is decoded.
 class SizeGuard : public cv::MatAllocator {
@@ -120,6 +112,14 @@ Picture::Picture(const fs::path& path) {
   const Size stored{bgr->cols, bgr->rows};
   const Framing upright = Framing{stored}.turned(orientation);
   view_ = bgr_view(bgr->data, stored).through(upright.map, upright.size);
+}
+
+bool is_picture(const fs::path& path) {
+  constexpr std::array kExtensions{".bmp", ".jfif", ".jp2", ".jpe", ".jpeg", ".jpg", ".pbm", ".pgm", ".png",
+                                   ".pnm", ".ppm", ".tif", ".tiff", ".webp",
+                                   // Not decoded, but named in an error rather than passed over.
+                                   ".avif", ".gif", ".heic", ".heif"};
+  return std::ranges::count(kExtensions, lowered(path.extension().string())) > 0;
 }
 
 ImageView bgr_view(const std::uint8_t* pixels, Size size) {

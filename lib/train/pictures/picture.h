@@ -22,6 +22,9 @@ class Picture {
 /// Pixels as OpenCV keeps them, with no gap between rows.
 ImageView bgr_view(const std::uint8_t* pixels, Size size);
 
+/// By its name.
+bool is_picture(const std::filesystem::path& path);
+
 /// The pictures in a folder and those below it, sorted. Hidden files and folders are left out.
 std::vector<std::filesystem::path> pictures_in(const std::filesystem::path& folder);
 

@@ -112,7 +112,9 @@ void Redactor::redact(const ImageView& image, const FrameFaces& frame, const Red
   std::vector<Detection> spared;
   std::vector<Detection> suspects;
   for (const Face& face : frame.faces) {
-    (is_exempt(face, frame.time, settings.exempt) ? spared : suspects).push_back({face.box, face.score});
+    const bool kept = frame.replayed && std::ranges::count(settings.keep, face.id) > 0;
+    (kept || is_exempt(face, frame.time, settings.exempt) ? spared : suspects)
+        .push_back({face.box, face.score});
   }
   for (const Detection& suspect : frame.suspects) {
     if (!is_among(suspect, spared)) {

@@ -13,6 +13,7 @@ struct RedactorSettings {
   float margin = 0.3F;  ///< on each side, in face sizes
   Time hold = std::chrono::milliseconds(600);
   std::vector<std::string> exempt;  ///< enrolled names in lower case, or `*` for all of them
+  std::vector<FaceId> keep;         ///< of replayed tracks
 };
 
 /// Hides whatever may be a face, and goes on hiding it along its path where the detector misses it. It

@@ -14,6 +14,8 @@ constexpr float kChangedLevels = 10;  ///< at a cut, half of the samples change 
 constexpr float kDarkHighlight = 120;
 constexpr float kMostGain = 5;
 
+}  // namespace
+
 std::vector<float> sample_levels(const ImageView& image) {
   const Channel& channel = image.brightness();
   std::vector<float> levels;
@@ -27,8 +29,6 @@ std::vector<float> sample_levels(const ImageView& image) {
   }
   return levels;
 }
-
-}  // namespace
 
 SceneMonitor::State SceneMonitor::observe(const ImageView& image) {
   std::vector<float> levels = sample_levels(image);

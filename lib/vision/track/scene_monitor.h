@@ -4,6 +4,9 @@
 
 namespace facekit {
 
+/// The brightness above black of single pixels, on a coarse grid.
+std::vector<float> sample_levels(const ImageView& image);
+
 /// Samples a few hundred pixels of each frame, to notice cuts and darkness.
 class SceneMonitor {
  public:

@@ -1,0 +1,176 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "io/recording/clip.h"
+#include "records/json.h"
+#include "records/json_reader.h"
+#include "tools/common/output.h"
+#include "tools/live/encoding.h"
+#include "tools/live/run.h"
+#include "tools/live/signals.h"
+#include "tools/site/commands.h"
+
+namespace facekit::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// What one fragment has of a visit.
+struct Part {
+  fs::path video;
+  std::vector<FrameRecord> frames;  ///< with that face alone, from its first sighting on
+  std::optional<Time> first;
+  Time last{};
+  bool starts = false;
+};
+
+Part part_in(const fs::path& sidecar, const TrackRecord& end) {
+  Part part{fs::path(sidecar).replace_extension(".mp4")};
+  if (!exists(part.video)) {
+    part.video.replace_extension(".mkv");
+  }
+  const std::string id = std::to_string(end.visit.id);
+  std::ifstream file(sidecar);
+  for (std::string line; std::getline(file, line) && !file.eof();) {
+    const RecordHead head = read_head(line);
+    if (head.run != (end.stamp.run != 0 ? run_name(end.stamp.run) : "")) {
+      continue;
+    }
+    const bool may_name_it =
+        line.find("\"id\":" + id + ",") != std::string::npos || line.find("\"id\": ") != std::string::npos;
+    if (head.type != "frame") {
+      const bool own = may_name_it && read_track(line).first.visit.id == end.visit.id;
+      part.starts = part.starts || (own && head.type == "track_start");
+      part.first = part.first ? part.first : own && head.type == "track_start" ? head.time : std::nullopt;
+      if (own && head.type == "track_end") {
+        // Without frame records, it was there from the start and until its end.
+        part.last = part.frames.empty() ? head.time.value_or(Time{}) : part.last;
+        break;
+      }
+    } else if (head.time && (may_name_it || !part.frames.empty())) {
+      FrameRecord frame = read_frame(line);
+      std::erase_if(frame.faces, [&](const Face& face) { return face.id != end.visit.id; });
+      part.last = frame.faces.empty() ? part.last : *head.time;
+      frame.stamp.running_time = head.time;
+      part.frames.push_back(std::move(frame));
+    }
+  }
+  return part;
+}
+
+/// Goes back from the file that has the visit's end to the one that has its start, so no clock is relied on.
+std::vector<Part> parts_of(const StoredVisit& visit, const TrackRecord& end) {
+  std::vector<fs::path> sidecars;
+  for (const fs::path& path : fs::directory_iterator(visit.file.parent_path())) {
+    if (path.extension() == ".jsonl" && path <= visit.file) {
+      sidecars.push_back(path);
+    }
+  }
+  std::ranges::sort(sidecars, std::greater());
+  std::vector<Part> parts;
+  for (const fs::path& sidecar : sidecars) {
+    parts.insert(parts.begin(), part_in(sidecar, end));
+    if (parts.front().starts) {
+      break;
+    }
+  }
+  return parts;
+}
+
+/// Has the files that it names removed again.
+struct Scaffold {
+  explicit Scaffold(const fs::path& output)
+      : stem(fs::path(output).replace_filename("." + std::to_string(getpid()))) {}
+  Scaffold(const Scaffold&) = delete;
+  Scaffold& operator=(const Scaffold&) = delete;
+  ~Scaffold() {
+    std::ranges::for_each(files, [](const fs::path& file) { unlink(file.c_str()); });
+  }
+  fs::path file(const std::string& ending) { return files.emplace_back(fs::path(stem) += ending); }
+
+  fs::path stem;
+  std::vector<fs::path> files;
+};
+
+/// The records may be of another stream of the camera, with another shape and other times.
+std::string records_for(const std::vector<Part>& parts, const Clip& clip) {
+  std::string lines;
+  append_json(FrameRecord{{.running_time = Time{}, .size = clip.size}}, "", lines);
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    for (const auto& [stamp, faces, open] : parts[i].frames) {
+      const Time time = *stamp.running_time + clip.shifts[i];
+      if (time <= Time{}) {
+        lines.clear();
+      }
+      append_json(FrameRecord{{.running_time = std::max(time, Time{}), .size = clip.size},
+                              placed(faces, Affine::onto(stamp.size, Box::of(clip.size)), clip.size)},
+                  "", lines);
+    }
+  }
+  return lines;
+}
+
+int redact(const fs::path& video, const fs::path& records, FaceId id, const fs::path& output) {
+  Run run("export", gst::parse_pipeline("filesrc location=" + gst::launch_value(video) +
+                                        " ! decodebin ! videoconvert ! facereplay tolerance=150 location=" +
+                                        gst::launch_value(records) +
+                                        " ! faceredact keep=" + std::to_string(id) + encoding_line(output)));
+  prepare_encoding(run.pipeline());
+  return run.complete();
+}
+
+}  // namespace
+
+int export_visit(const ExportOptions& options) {
+  const fs::path output = fs::absolute(options.output);
+  if (exists(output)) {
+    throw Error(in_quotes(options.output) + " already holds results; name another", Cause::kSettings);
+  }
+  const auto visit = VisitIndex(options.folder).named(options.visit);
+  if (!visit) {
+    throw Error("there is no visit " + in_quotes(options.visit) + "; `facekit find` gives each one's `visit`",
+                Cause::kNotFound);
+  }
+  const TrackRecord end = read_track(visit->record).first;
+  std::vector<Part> parts = parts_of(*visit, end);
+  const auto margin = std::chrono::duration_cast<Time>(std::chrono::duration<double>(options.margin));
+  // The end is written seconds after the last sighting, which may be fragments later.
+  const bool sighted = std::ranges::any_of(parts, [](const Part& part) { return !part.frames.empty(); });
+  while (sighted && parts.back().frames.empty()) {
+    parts.pop_back();
+  }
+  const bool whole = parts.front().starts;
+  const auto missing = std::erase_if(parts, [](const Part& part) { return !exists(part.video); });
+  if (parts.empty()) {
+    throw Error("no video was recorded beside the records of that visit", Cause::kNotFound);
+  }
+  std::vector<Cut> cuts;
+  for (const Part& part : parts) {
+    cuts.push_back({part.video, std::max(Time{}, part.first.value_or(Time{}) - margin),
+                    &part == &parts.back() ? std::optional(part.last + margin) : std::nullopt});
+  }
+  Scaffold scaffold(output);
+  const std::string ending = lowered(output.extension().string()) == ".mkv" ? ".mkv" : ".mp4";
+  const fs::path plain = scaffold.file("-cut" + ending);
+  const Clip clip = write_clip(cuts, plain, !options.redact);
+  const fs::path result = options.redact ? scaffold.file("-redacted" + ending) : plain;
+  if (options.redact) {
+    prepare_process();
+    const fs::path records = scaffold.file(".jsonl");
+    replace_file(records, records_for(parts, clip), {.synced = false});
+    if (const int status = redact(plain, records, end.visit.id, result); status != 0) {
+      return status;
+    }
+  }
+  rename(result, output);
+  if (missing > 0 || !whole) {
+    complain("a part of the visit is no longer there, or was not recorded");
+  }
+  return 0;
+}
+
+}  // namespace facekit::cli
