@@ -197,7 +197,7 @@ struct Connection::Session {
   OwnedPipeline open_rtsp() {
     OwnedPipeline pipeline =
         parse_pipeline(std::string("rtspsrc name=source buffer-mode=none ") +
-                       (request.udp ? "protocols=udp latency=200" : "protocols=tcp latency=0"));
+                       (request.udp ? "protocols=udp latency=200" : "protocols=tcp latency=1000"));
     const Owned<GstElement> source = element_named(pipeline.get(), "source");
     if (g_object_class_find_property(G_OBJECT_GET_CLASS(source.get()), "add-reference-timestamp-meta") !=
         nullptr) {
@@ -208,6 +208,14 @@ struct Connection::Session {
       return static_cast<Session*>(self)->wants(gst_caps_get_structure(caps, 0));
     };
     g_signal_connect(source.get(), "select-stream", G_CALLBACK(select), this);
+    // Packets that are in order then never wait. The latency is for those that are missing, and for the last
+    // ones of a stream of known length.
+    const auto hurry = +[](GstBin*, GstBin*, GstElement* element, gpointer) {
+      if (g_object_class_find_property(G_OBJECT_GET_CLASS(element), "faststart-min-packets") != nullptr) {
+        g_object_set(element, "faststart-min-packets", 1U, nullptr);
+      }
+    };
+    g_signal_connect(pipeline.get(), "deep-element-added", G_CALLBACK(hurry), nullptr);
     on_new_pad(source.get(), [this, bin = pipeline.get()](GstPad* pad) { unpack(bin, pad); });
     return pipeline;
   }

@@ -9,6 +9,7 @@ import identity
 import interfaces
 import learning
 import recording
+import serving
 import speed
 import streams
 
@@ -46,6 +47,8 @@ TABLES = {
         classical.recipes,
         recording.elements,
         recording.days,
+        serving.find,
+        serving.camera,
     )
 }
 
