@@ -20,6 +20,7 @@ std::optional<UtcTime> parse_time(const std::string& given, bool end) {
   const Handle<GTimeZone, g_time_zone_unref> zone(g_time_zone_new_local());
   const Date now(g_date_time_new_now(zone.get()));
   std::string text(trimmed(given));
+  text.insert(0, text.find(':') <= 2 ? "today " : "");
   const std::size_t day_length = std::min(text.find_first_of(" T", 5), text.size());
   std::string day = lowered(text.substr(0, day_length));
   if (day == "today" || day == "yesterday") {
@@ -27,6 +28,7 @@ std::optional<UtcTime> parse_time(const std::string& given, bool end) {
     day = Handle<gchar, g_free>(g_date_time_format(then.get(), "%F")).get();
   }
   std::string clock(trimmed(std::string_view(text).substr(std::min(day_length + 1, text.size()))));
+  clock.insert(0, clock.find(':') == 1 ? "0" : "");
   if (clock.empty()) {
     clock = end ? "23:59:59.999" : "00:00:00";
   } else if (clock.size() >= 5 && clock[2] == ':' && clock[5] != ':') {

@@ -11,7 +11,7 @@ namespace facekit::gst {
 #ifdef FACEKIT_HAS_ANALYTICS
 
 void export_objects(GstBuffer* buffer) {
-  constexpr gsize kEntriesAFace = 9;  // itself, its track and the default model's attributes
+  constexpr gsize kEntriesAFace = 10;  // itself, its track and the default model's attributes
   constexpr gsize kBytesAnEntry = 64;
   Findings found = *findings(buffer);
   const auto& faces = found.frame->faces;

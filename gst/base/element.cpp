@@ -242,8 +242,7 @@ OwnedMini<GstEvent> Element::receive(OwnedMini<GstEvent> event) {
     default:
       break;
   }
-  const bool serialized =
-      (gst_event_type_get_flags(GST_EVENT_TYPE(event.get())) & GST_EVENT_TYPE_SERIALIZED) != 0;
+  const bool serialized = has_flag(event.get(), GST_EVENT_TYPE_SERIALIZED);
   return serialized && processor_ ? processor_->filter(std::move(event)) : std::move(event);
 }
 

@@ -35,9 +35,11 @@ std::pair<GQuark, int> domain_and_code(Cause cause) {
 
 void post_fault(GstElement* element, GstMessageType severity, const Error& fault) {
   const auto [domain, code] = domain_and_code(fault.cause());
-  gst_element_message_full(element, severity, domain, code, g_strdup(valid_utf8(fault.what()).c_str()),
-                           nullptr, fault.where().file_name(), fault.where().function_name(),
-                           static_cast<gint>(fault.where().line()));
+  gst_element_message_full(
+      element, severity, domain, code, g_strdup(valid_utf8(fault.what()).c_str()),
+      // gst-launch shows nothing else of an info message.
+      severity == GST_MESSAGE_INFO ? g_strdup(valid_utf8(fault.what()).c_str()) : nullptr,
+      fault.where().file_name(), fault.where().function_name(), static_cast<gint>(fault.where().line()));
 }
 
 Cause cause_of(const GError& error) {

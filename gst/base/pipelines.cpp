@@ -100,7 +100,8 @@ Error fault_in(GstMessage* message) {
   const gchar* debug = gst_structure_get_string(fields, "debug");
   // After its first line, which is a place in the source, it often has the real cause.
   const auto details = split(debug != nullptr ? debug : "", "\n");
-  const std::string text = error->message + (details.size() > 1 ? " (" + details[1] + ")" : "");
+  const std::string text =
+      error->message + (details.size() > 1 && details[1] != error->message ? " (" + details[1] + ")" : "");
   return Error(without_credentials_in(text), cause_of(*error));
 }
 

@@ -24,6 +24,10 @@ Owned<GstElement> element_named(GstElement* bin, const char* name);
 std::vector<Owned<GstElement>> elements_made_by(GstElement* bin, const char* factory);
 /// A counter property, or 0 of no element.
 std::uint64_t count_of(const Owned<GstElement>& element, const char* name);
+/// As GStreamer's macros, which mix two enumerations.
+inline bool has_flag(const void* event, GstEventTypeFlags flag) {
+  return (gst_event_type_get_flags(static_cast<const GstEvent*>(event)->type) & flag) != 0;
+}
 /// Empty unless the source is live.
 std::optional<Time> upstream_latency(GstPad* sink);
 

@@ -55,7 +55,7 @@ void Branch::export_output() {
               if (out && GST_IS_BUFFER(info->data)) {
                 gst_pad_push(out.get(), gst_buffer_ref(GST_PAD_PROBE_INFO_BUFFER(info)));
               } else if (out && GST_EVENT_TYPE(info->data) != GST_EVENT_EOS &&
-                         GST_EVENT_IS_SERIALIZED(info->data)) {
+                         has_flag(info->data, GST_EVENT_TYPE_SERIALIZED)) {
                 gst_pad_push_event(out.get(), gst_event_ref(GST_PAD_PROBE_INFO_EVENT(info)));
               }
               return GST_PAD_PROBE_OK;

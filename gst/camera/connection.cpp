@@ -117,6 +117,10 @@ struct Connection::Session {
     }
     std::this_thread::sleep_for(
         abandoned || heard.load() == Steady::time_point() ? 0ms : 30ms);  // for the last frames
+    // rtspsrc complains if it is stopped between its request to play and the first packet.
+    for (int wait = 0; wait < 30 && abandoned && answered && heard.load() == Steady::time_point(); ++wait) {
+      std::this_thread::sleep_for(10ms);
+    }
     last.kind = last.fault ? Arrival::kFault : Arrival::kEnd;
     inbox->put(std::move(last), abandoned);
   }

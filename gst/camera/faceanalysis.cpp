@@ -13,12 +13,16 @@ class FaceAnalysis : public Plain {
  public:
   struct Settings {
     std::string analysis = "facedetect2 ! facealign ! facefeatures ! faceattr";
+    bool required = true;
   };
 
   static void declare(Properties<Settings>& properties) {
     properties.add(
         &Settings::analysis,
         {"analysis", "Analysis", "The elements behind the decoder, as gst-launch takes them", kStartSecret});
+    properties.add(&Settings::required,
+                   {"required", "Required",
+                    "If false, a failure at the start is a warning too, and is tried again", kStartSetting});
     properties.counter("skipped", "Frames that were not decoded");
     properties.counter("failures", "Times that the analysis failed");
   }
@@ -30,7 +34,10 @@ class FaceAnalysis : public Plain {
 
   void start() override {
     analysis_ = settings<Settings>().analysis;
-    branch_ = std::make_shared<Branch>(*this, analysis_);
+    retry_ = {};
+    if (settings<Settings>().required) {
+      branch_ = std::make_shared<Branch>(*this, analysis_);
+    }
     sticky_.clear();
     live_.reset();
     pause_ = {};
@@ -76,7 +83,8 @@ class FaceAnalysis : public Plain {
   }
 
   void take_event(GstPad* /*pad*/, OwnedMini<GstEvent> event) override {
-    if (GST_EVENT_IS_SERIALIZED(event.get()) && GST_EVENT_TYPE(event.get()) != GST_EVENT_FLUSH_STOP) {
+    if (has_flag(event.get(), GST_EVENT_TYPE_SERIALIZED) &&
+        GST_EVENT_TYPE(event.get()) != GST_EVENT_FLUSH_STOP) {
       backlog_.put_event(std::move(event));
     }
   }
@@ -96,22 +104,29 @@ class FaceAnalysis : public Plain {
     needs_key_ = true;
   }
 
-  void renew_branch() {
+  void note_failure() {
     const auto now = std::chrono::steady_clock::now();
+    ++*failures_;
+    pause_ = now - retry_ > 1min ? 250ms : std::clamp<Time>(2 * pause_, 250ms, 30s);
+    retry_ = now + pause_;
+  }
+
+  void renew_branch() {
     if (branch_ && branch_->failed()) {
-      ++*failures_;
       drop_branch();
-      pause_ = now - retry_ > 1min ? 250ms : std::clamp<Time>(2 * pause_, 250ms, 30s);
-      retry_ = now + pause_;
+      note_failure();
     }
-    if (branch_ || ending_ || now < retry_) {
+    if (branch_ || ending_ || std::chrono::steady_clock::now() < retry_) {
       return;
     }
-    retry_ = now + std::max<Time>(pause_, 5s);  // in case it throws
-    const std::scoped_lock lock(mutex_);
-    branch_ = std::make_shared<Branch>(*this, analysis_);
-    branch_->set_playing(playing_);
-    retry_ = now;
+    try {
+      const std::scoped_lock lock(mutex_);
+      branch_ = std::make_shared<Branch>(*this, analysis_);
+      branch_->set_playing(playing_);
+    } catch (const Error& error) {
+      note_failure();
+      throw error.within("the analysis does not start");
+    }
   }
 
   /// A decoder serves one codec.
@@ -145,7 +160,7 @@ class FaceAnalysis : public Plain {
   void pass_event(OwnedMini<GstEvent> event) {
     if (GST_EVENT_TYPE(event.get()) == GST_EVENT_EOS) {
       ending_ = true;
-    } else if (GST_EVENT_IS_STICKY(event.get())) {
+    } else if (has_flag(event.get(), GST_EVENT_TYPE_STICKY)) {
       remember(OwnedMini<GstEvent>(gst_event_ref(event.get())));
     }
     if (branch_ && branch_->has_had_video()) {
@@ -154,12 +169,10 @@ class FaceAnalysis : public Plain {
   }
 
   void work() {
-    Backlog::Item item = backlog_.take();
-    if (item && GST_IS_EVENT(item.get())) {
-      pass_event(OwnedMini<GstEvent>(GST_EVENT_CAST(item.release())));
-    }
     renew_branch();
-    if (item) {
+    if (Backlog::Item item = backlog_.take(); item && GST_IS_EVENT(item.get())) {
+      pass_event(OwnedMini<GstEvent>(GST_EVENT_CAST(item.release())));
+    } else if (item) {
       pass_frame(OwnedMini<GstBuffer>(GST_BUFFER_CAST(item.release())));
     }
     if (ending_ && !ended && (!branch_ || branch_->ended() || !branch_->has_had_video())) {

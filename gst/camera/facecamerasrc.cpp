@@ -91,7 +91,8 @@ class FaceCameraSrc : public Plain {
           handle(*arrival);
         } else {
           over_ = down_since_ && patience_ > 0s && Steady::now() - *down_since_ > patience_;
-          video_.idle(running_time(Steady::now() - 500ms), false);
+          video_.idle(running_time(Steady::now() - 500ms));
+          sound_.idle(running_time(Steady::now() - 500ms));
         }
       }
       for (auto arrival = link_.next_received(); arrival && arrival->sample && !over_;
@@ -125,7 +126,7 @@ class FaceCameraSrc : public Plain {
       announce("up", "");
       post_fault(source_.host.element, GST_MESSAGE_INFO, Error("the camera sends video", Cause::kRead));
       if (sound_.exists() && !link_.has_sound() && !std::exchange(warned_of_silence_, true)) {
-        source_.host.warn(Error("the camera sends no sound in AAC or G.711"));
+        source_.host.warn(Error("the camera sends no sound in AAC or G.711, so silence takes its place"));
       }
     }
 
@@ -157,7 +158,7 @@ class FaceCameraSrc : public Plain {
         ++*source_.frames_;
         const Time time = running_time(arrival.time);
         if (!link_.has_sound()) {
-          sound_.idle(time + 500ms, true);
+          sound_.push_silence(time);
         }
         check(video_.push(arrival.sample.get(), time), sound_.exists());
       }

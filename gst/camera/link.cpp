@@ -17,7 +17,7 @@ constexpr auto kLongestPauseAfterRefusal = 30s;  ///< cameras lock a user out af
 constexpr auto kSteady = 5s;                     ///< a connection that lasted this long resets the pause
 // An attempt may hang on a camera that has since returned, or wait for one that is slow. So the oldest is
 // given long, and a second is renewed beside it.
-constexpr auto kSecondAttempt = 2s;
+constexpr auto kSecondAttempt = 1500ms;
 constexpr auto kNoAnswer = 6s;
 constexpr auto kLongestAttempt = 20s;
 
@@ -51,13 +51,16 @@ bool Link::accept(const Arrival& arrival) {
     return false;
   }
   if (arrival.kind == Arrival::kVideo && !std::exchange(chosen_, true)) {
+    frames_ = 0;
     while (connections_.size() > 1) {
       drop(from == connections_.begin() ? std::next(from) : connections_.begin());
     }
   }
   if (arrival.sample) {
+    frames_ += arrival.kind == Arrival::kVideo ? 1 : 0;
     return chosen_;
   }
+  const bool spare = from != connections_.begin();  // a camera may allow one session alone
   const bool other_transport = from->refuses_transport();
   const bool refused = arrival.fault && arrival.fault->cause() == Cause::kNotAuthorised;
   pause_ = chosen_ && arrival.time - from->started > kSteady
@@ -68,7 +71,7 @@ bool Link::accept(const Arrival& arrival) {
   drop(from);
   chosen_ = false;
   request_.udp = request_.udp != other_transport;
-  return !(other_transport && request_.udp);
+  return !spare && !(other_transport && request_.udp);
 }
 
 std::optional<Arrival> Link::watch_attempts() {
@@ -77,12 +80,13 @@ std::optional<Arrival> Link::watch_attempts() {
   if (!connections_.empty() && now - connections_.back().started > kSecondAttempt &&
       connections_.size() > 1) {
     drop(std::prev(connections_.end()));
-    if (now - connections_.front().started > kNoAnswer) {
-      silence = {0, Arrival::kFault, nullptr, connections_.front().silence()};
-    }
-    if (now - connections_.front().started > kLongestAttempt) {
-      drop(connections_.begin());
-    }
+  }
+  if (!connections_.empty() && now - connections_.front().started > kNoAnswer &&
+      std::exchange(reported_, connections_.front().id) != connections_.front().id) {
+    silence = {0, Arrival::kFault, nullptr, connections_.front().silence()};
+  }
+  if (!connections_.empty() && now - connections_.front().started > kLongestAttempt) {
+    drop(connections_.begin());
   }
   if (now >= next_attempt_ && (connections_.empty() || now - connections_.back().started > kSecondAttempt)) {
     FACEKIT_LOG("connecting to %s:%d", request_.address.host.c_str(), request_.address.port);
@@ -111,8 +115,10 @@ std::optional<Arrival> Link::next(Steady::duration interval) {
     busy_ = true;
     return arrival;
   }
-  const Steady::duration patience = std::max(timeout_, 4 * interval);
+  const Steady::duration patience = std::max({timeout_, 4 * interval, frames_ < 4 ? slowness_ : 0s});
   if (chosen_ && Steady::now() - std::max(connections_.front().heard(), served_) > patience) {
+    // A camera that gave one frame may be a slow one.
+    slowness_ = frames_ == 1 ? std::min<Steady::duration>(2 * patience, kLongestAttempt) : slowness_;
     hang_up();
     return Arrival{
         0, Arrival::kFault, nullptr,

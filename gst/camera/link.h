@@ -37,6 +37,9 @@ class Link {
   bool chosen_ = false;                ///< the only one works
   std::vector<std::shared_future<void>> closing_;
   int count_ = 0;
+  int reported_ = 0;          ///< the connection whose silence was
+  std::uint64_t frames_ = 0;  ///< of the chosen one
+  Steady::duration slowness_{};
   Steady::time_point served_;  ///< when the caller last came back from an arrival
   bool busy_ = false;
   Steady::time_point next_attempt_;

@@ -59,14 +59,30 @@ void Outlet::interrupt() {
   }
 }
 
-void Outlet::idle(Time time, bool unheard) {
-  if (!flowing_ && (has_segment_ || unheard) && time - timeline_.end() >= kGapInterval) {
-    if (!std::exchange(has_segment_, true)) {
-      send(whole_segment());
-    }
+void Outlet::idle(Time time) {
+  if (!flowing_ && has_segment_ && time - timeline_.end() >= kGapInterval) {
     send(gst_event_new_gap(timeline_.end().count(), (time - timeline_.end()).count()));
     timeline_.skip_to(time);
   }
+}
+
+GstFlowReturn Outlet::push_silence(Time time) {
+  constexpr Time kSample = std::chrono::microseconds(125);
+  constexpr guint8 kQuiet = 0xD5;
+  const OwnedMini<GstCaps> caps(gst_caps_from_string("audio/x-alaw, rate=8000, channels=1"));
+  if (!pad_ || GST_PAD_IS_EOS(pad_.get())) {
+    return GST_FLOW_OK;
+  }
+  if (!flowing_ && gst_pad_peer_query_accept_caps(pad_.get(), caps.get()) == FALSE) {
+    send(gst_event_new_eos());
+    return GST_FLOW_OK;
+  }
+  silence_ = flowing_ ? silence_ : time;
+  const gsize count = std::max<Time::rep>(1, (time + kGapInterval / 4 - silence_) / kSample);
+  const OwnedMini<GstBuffer> buffer(gst_buffer_new_allocate(nullptr, count, nullptr));
+  gst_buffer_memset(buffer.get(), 0, kQuiet, count);
+  const Time start = std::exchange(silence_, silence_ + static_cast<Time::rep>(count) * kSample);
+  return push(OwnedMini<GstSample>(gst_sample_new(buffer.get(), caps.get(), nullptr, nullptr)).get(), start);
 }
 
 bool Outlet::describe(GstSample* sample) {

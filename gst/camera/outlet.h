@@ -17,8 +17,10 @@ class Outlet {
   void interrupt();
   /// Video that cannot be decoded, for lack of its key frame, is dropped.
   GstFlowReturn push(GstSample* sample, Time arrival);
-  /// Tells downstream that nothing came up to `time`. With `unheard`, even if nothing ever did.
-  void idle(Time time, bool unheard);
+  /// Tells downstream that nothing came up to `time`.
+  void idle(Time time);
+  /// In place of a camera's sound, which muxers would wait for. Where they cannot take it, their sound ends.
+  GstFlowReturn push_silence(Time time);
   void send(GstEvent* event) const;
 
  private:
@@ -29,6 +31,7 @@ class Outlet {
   bool dated_;
   Timeline timeline_;
   OwnedMini<GstCaps> caps_;
+  Time silence_{};  ///< where it has got to
   bool flowing_ = false;
   bool has_segment_ = false;
 };

@@ -87,7 +87,9 @@ Timeline::Times Timeline::place(Time stamp, Time arrival, std::optional<Time> da
   const Time pts = presentation_time(stamp, arrival);
   const Time progress = first ? Time{} : std::max(pts - newest_, Time{});
   if (!first) {
-    interval_ = std::max(kTick, interval_ + (std::min<Time>(progress, 10s) - interval_) / 8);
+    // The first step counts in full, unless it spans several frames.
+    const int weight = std::exchange(guessed_, false) && reordering_ == 0 ? 1 : 8;
+    interval_ = std::max(kTick, interval_ + (std::min<Time>(progress, 10s) - interval_) / weight);
   }
   newest_ = std::max(newest_, pts);
   arrival_ = arrival;

@@ -37,6 +37,7 @@ class Timeline {
   std::priority_queue<Time, std::vector<Time>, std::greater<>> undecoded_;
   Time offset_{};  ///< from stamps to running time
   Time interval_ = std::chrono::milliseconds(40);
+  bool guessed_ = true;  ///< no step has been seen yet
   Time newest_{};
   Time dts_{};
   Time earlier_dts_{};

@@ -95,7 +95,7 @@ struct Face {
   std::optional<Time> dwell;  ///< since the track began
   std::vector<ZoneStay> zones;
   std::shared_ptr<const Look> look;  ///< perhaps of an earlier frame; null while the face is too poor
-  Features features;                 ///< of `look`
+  Features features;                 ///< of `look`; a costly one may be of an earlier look
   std::vector<Attribute> attributes;
   std::string snapshot;             ///< the path of its track's picture
   std::vector<Crossing> crossings;  ///< those of the last few seconds, so that a dropped frame loses none

@@ -10,6 +10,7 @@ namespace facekit {
 namespace {
 
 constexpr std::size_t kMostBytes = std::size_t{64} << 20;
+constexpr std::size_t kMostTaken = 500;  ///< by any publisher at once
 
 }  // namespace
 
@@ -57,12 +58,16 @@ void Outbox::put(Message message) {
   const std::scoped_lock lock(mutex_);
   if (!spool_.empty()) {
     write_spool([&] {
-      if (spool_bytes_ > 2 * kMostBytes && taken_ == 0) {
+      if (spool_bytes_ > 2 * kMostBytes || ++spooled_ > 2 * capacity_) {
         std::string lines;
+        for (const std::string& text : last_taken_) {
+          lines += text + '\n';
+        }
         for (const Message& owed : queue_) {
           lines += owed.text + '\n';
         }
         replace_file(spool_, lines, {.synced = false});
+        spooled_ = queue_.size();
       }
       spool_bytes_ = append_lines(spool_, message.text + '\n') + 1;
     });
@@ -89,6 +94,11 @@ std::optional<Outbox::Message> Outbox::take() {
     return std::nullopt;
   }
   ++taken_;
+  if (!spool_.empty()) {
+    last_taken_.push_back(queue_.front().text);
+    last_taken_.erase(last_taken_.begin(), last_taken_.end() - static_cast<std::ptrdiff_t>(
+                                                                   std::min(last_taken_.size(), kMostTaken)));
+  }
   return pop();
 }
 
@@ -104,6 +114,8 @@ void Outbox::settle() {
     std::error_code absent;
     resize_file(spool_, spool_bytes_ = 0, absent);
     spool_whole_ = !absent;
+    spooled_ = 0;
+    last_taken_.clear();
   }
   settled_.notify_all();
 }

@@ -69,7 +69,9 @@ class Outbox {
   bool overflowing_ = false;
   std::filesystem::path spool_;
   std::uintmax_t spool_bytes_ = 0;
-  bool spool_whole_ = true;  ///< it has all that is owed
+  std::size_t spooled_ = 0;
+  std::deque<std::string> last_taken_;  ///< for when the spool is written anew
+  bool spool_whole_ = true;             ///< it has all that is owed
   std::vector<Error> faults_;
   std::optional<Error> latest_fault_;
 };

@@ -57,7 +57,8 @@ void cut(const ImageView& image, const Box& face, Image& picture) {
 }  // namespace
 
 void Snapshots::set_location(const std::string& location) {
-  const auto percent = location.rfind('%');
+  const auto last = location.find_last_of("%/");
+  const auto percent = last != std::string::npos && location[last] == '%' ? last : std::string::npos;
   const auto letter =
       percent == std::string::npos ? percent : location.find_first_not_of("0123456789", percent + 1);
   folder_ = letter == std::string::npos || letter > percent + 3 ||

@@ -25,14 +25,26 @@ class OpenTracks {
     source_ = head.source;
     if (std::exchange(run_, head.run) != head.run) {
       open_.clear();
+      unseen_.clear();
     }
     if (head.type == "track_end") {
-      open_.erase(read_track(line).first.visit.id);
+      const FaceId id = read_track(line).first.visit.id;
+      open_.erase(id);
+      unseen_.erase(id);
+    } else if (head.type == "track_start") {
+      TrackRecord record = read_track(line).first;
+      record.type = TrackRecord::kEnd;
+      record.stamp.pts = record.stamp.running_time = earlier ? std::nullopt : head.time;
+      record.visit.first = record.visit.last = record.visit.best = record.stamp;
+      record.visit.frames = 1;
+      record.visit.best_face.box = Box::of(record.stamp.size);
+      unseen_[record.visit.id] = record;
     } else if (head.type == "frame") {
       FrameRecord frame = read_frame(line);
       for (const Face& face : frame.faces) {
         if (face.dwell) {
           open_.insert(face.id);
+          unseen_.erase(face.id);
         }
       }
       frame.open.assign(open_.begin(), open_.end());
@@ -53,10 +65,14 @@ class OpenTracks {
         append_json(end, source_, lines);
       }
     }
+    for (const auto& [id, end] : unseen_) {
+      append_json(end, source_, lines);
+    }
     return lines;
   }
 
  private:
+  std::map<FaceId, TrackRecord> unseen_;  ///< the ends of those that no frame record shows
   VisitLog visits_;
   std::set<FaceId> open_;
   std::string source_;

@@ -18,6 +18,7 @@ CREDITS = {
     "masked": "masked faces, probably from MAFA (Ge et al. 2017)",
     "mtfl": "MTFL (Sun et al. 2013; Zhang et al. 2014)",
     "negatives": "clothes (Grigorev), hands (Mavi) and houses (Ahmed and Moustafa)",
+    "utkface": "UTKFace (Zhang, Song and Qi 2017)",
     "wider": "WIDER FACE (Yang et al. 2016)",
 }
 

@@ -5,6 +5,7 @@ dependencies:
   - pytorch-cpu=2.10
   - py-opencv=4.13=headless*
   - onnxruntime
+  - timm
   - numpy
   - mypy=1.20
   - ruff=0.16

@@ -1,4 +1,4 @@
-"""Calibrates the heads on the held-out training rows, and writes default.fkm into the work folder."""
+"""Calibrates the heads on the held-out training rows, and writes embedding.fkm into the work folder."""
 
 import datasets
 import torch
@@ -66,7 +66,7 @@ def main() -> None:
         "descriptors": [embedding],
         "heads": heads,
     }
-    write_model(args.work / "default.fkm", model)
+    write_model(args.work / "embedding.fkm", model)
 
 
 if __name__ == "__main__":

@@ -87,10 +87,11 @@ def quantise(net: Network, blocks: torch.Tensor, head: bool = True) -> Node:
 
 
 @torch.no_grad()
-def restore(net: Network, node: Node, blocks: torch.Tensor) -> Network:
+def restore(net: Network, node: Node, blocks: torch.Tensor, keep_scale: bool = False) -> Network:
     """Makes `net` compute what the int8 network `node` of its shape does, so that training can go on from a model.
 
-    `blocks` are typical inputs, on which the batch norms are measured.
+    `blocks` are typical inputs, on which the batch norms are measured. With `keep_scale`, the last ReLU gives the
+    very numbers that `node` does.
     """
 
     def real(stored: Node, like: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
@@ -104,6 +105,7 @@ def restore(net: Network, node: Node, blocks: torch.Tensor) -> Network:
         sums = functional.conv2d(maps[-layer.source], weights, biases, layer.stride, layer.padding)
         result = (sums + stored["skip"] * maps[-layer.skip] if layer.skip else sums).relu()
         unit = stored["skip"] * units[-layer.skip] if layer.skip else 2 * float(result.square().mean().sqrt())
+        unit = 1 if keep_scale and layer is net.layers[-1] else unit
         offset = biases + (INPUT_MEAN * weights.sum((1, 2, 3)) if len(maps) == 1 else 0)
         lengths = weights.flatten(1).norm(dim=1).clamp(min=1e-12)
         gain = lengths * units[-layer.source]  # from the output of unit-length kernels to bytes

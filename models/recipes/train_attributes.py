@@ -1,4 +1,4 @@
-"""Trains the `embedding` network and the default model's heads together, on FairFace and FER+.
+"""Trains the `embedding` network and its heads together, on FairFace and FER+.
 
 The first round learns from the labels. It then fills in what they leave out, such as the gender of FER+'s faces, and
 labels the faces of WIDER and MTFL. The second round learns from all of that, on blends of two faces.

@@ -27,6 +27,24 @@ def detection():
     table("Detection", ["Model", "WIDER AP", "Recall, %", "False faces", "`masked` AP", "Faces in `negatives`"], rows())
 
 
+def portraits(name):
+    result = scored("attributes", f"{name}/dev.csv")
+    yield f"`{name}`", "Gender, %", result["gender"]["accuracy"]
+    yield f"`{name}`", "Mean age error, years", result["age"]["mae"]
+
+
+def masks():
+    rows = [json.loads(line) for line in (data() / "masked/dev.jsonl").open()]
+    frames = output(FACEKIT, "images", *(data() / "masked" / row["file"] for row in rows)).splitlines()
+    hits = {True: [], False: []}
+    for row, frame in zip(rows, map(json.loads, frames), strict=True):
+        for truth in row["faces"]:
+            marked = {"box": dict(zip(("x", "y", "width", "height"), truth["box"], strict=True))}
+            for face in [face for face in frame["faces"] if overlap(face, marked) > 0.4][:1]:
+                hits[truth["mask"]].append((face["attributes"]["mask"]["label"] == "yes") == truth["mask"])
+    return round(50 * sum(sum(part) / len(part) for part in hits.values()), 2)
+
+
 def stills():
     fairface = scored("attributes", "fairface/dev.csv")
     rows = [
@@ -43,6 +61,8 @@ def stills():
             for name in ("smile", "beard", "moustache", "glasses")
         ),
         ["FG-NET", "Mean age error, years", scored("attributes", "fgnet/labels.csv", folder="images")["age"]["mae"]],
+        *(row for name in ("all-ages", "utkface") for row in portraits(name)),
+        ["`masked`", "Mask, balanced, of the faces found, %", masks()],
         [
             "FER+",
             "Expression with `--cropped`, %",

@@ -2,6 +2,7 @@
 
 import csv
 import functools
+import itertools
 import json
 import math
 import re
@@ -79,18 +80,16 @@ def scaled(side):
 
 
 def ages():
-    def rows():
-        found = [(row, face) for row, face in answered("fgnet/labels.csv") if face]
-        for decade, pairs in grouped(found, lambda row, _: int(row["age"]) // 10):
+    def cells(labels):
+        found = [(row, face) for row, face in answered(labels) if face]
+        for _, pairs in grouped(found, lambda row, _: min(7, int(row["age"]) // 10)):
             errors = [face["attributes"]["age"]["value"] - int(row["age"]) for row, face in pairs]
-            yield (
-                f"{decade * 10}-{decade * 10 + 9}",
-                len(pairs),
-                f"{mean(map(abs, errors)):.1f}",
-                f"{mean(errors):+.1f}",
-            )
+            yield f"{mean(errors):+.1f} of {len(errors)}"
 
-    table("Age on FG-NET", ["True age", "Faces", "Mean error, years", "Bias"], rows())
+    decades = [*(f"{start}-{start + 9}" for start in range(0, 70, 10)), "70+"]
+    columns = map(cells, ("fgnet/labels.csv", "all-ages/dev.csv", "utkface/dev.csv"))
+    header = ["True age", "FG-NET", "`all-ages`", "`utkface`"]
+    table("Bias of age, years", header, itertools.zip_longest(decades, *columns, fillvalue=""))
 
 
 def calibration():

@@ -17,7 +17,9 @@ WORK = Path(SCRATCH.name)
 STAGES = "facedetect2 ! facealign ! facefeatures ! faceattr"
 CHAIN = f"{STAGES} ! facejsonenc"
 ONE_CORE = ["taskset", "-c", str(max(os.sched_getaffinity(0)))]
-os.environ["GST_PLUGIN_PATH"] = ":".join(str(BUILD / "gst" / folder) for folder in ("analysis", "camera", "draw", "record"))
+os.environ["GST_PLUGIN_PATH"] = ":".join(
+    str(BUILD / "gst" / folder) for folder in ("analysis", "camera", "draw", "record")
+)
 
 
 def output(*command, **options):

@@ -40,7 +40,9 @@ INSTANTIATE_TEST_SUITE_P(FaceDetect, InFormat,
                          testing::Values("I420", "YV12", "NV12", "NV21", "YUY2", "UYVY", "Y42B", "Y444",
                                          "GRAY8", "RGB", "BGR", "RGBx", "BGRx", "xRGB", "xBGR", "RGBA",
                                          "BGRA", "ARGB", "ABGR", "I420_10LE", "P010_10LE", "I422_10LE",
-                                         "Y444_10LE", "I420_12LE", "P012_LE", "P016_LE", "GRAY16_LE"),
+                                         "Y444_10LE", "I420_12LE", "P012_LE", "P016_LE", "GRAY16_LE",
+                                         "I422_12LE", "Y444_12LE", "GBR", "GBR_10LE", "GBR_12LE", "NV16",
+                                         "NV24", "Y41B", "A420"),
                          [](const auto& info) { return info.param; });
 
 TEST_P(InFormat, OddWidthsAndPaddingGiveTheSameFaces) {

@@ -37,7 +37,7 @@ TEST(FaceJsonEnc, TracksStartAndEndInRecordsAndOnTheBus) {
     ASSERT_EQ(records.size(), 2 * kSolvayFaces);
     EXPECT_TRUE(paired(records, kSolvayFaces));
     EXPECT_EQ(records.back()["duration"], 160000000);
-    EXPECT_EQ(records.back()["attributes"].size(), 7);
+    EXPECT_EQ(records.back()["attributes"].size(), 8);
     EXPECT_EQ(records.back()["best"]["landmarks"].size(), 5);
   }
 }

@@ -25,7 +25,7 @@ TEST(Faults, ABadValueWhilePlayingWarnsAndTheLastGoodOneStays) {
     const Buffer out = harness.push(photograph().frame(++index));
     EXPECT_THAT(harness.warning(), HasSubstr("mistyped")) << property;
     ASSERT_EQ(faces_on(out).size(), left);
-    EXPECT_EQ(faces_on(out)[0].attributes.size(), 7);
+    EXPECT_EQ(faces_on(out)[0].attributes.size(), 8);
   }
   g_object_set(harness.element("detect"), "lines", "still wrong", "zones", "", nullptr);
   EXPECT_EQ(faces_on(harness.push(photograph().frame(++index))).size(), kSolvayFaces);
@@ -43,6 +43,9 @@ TEST(Faults, SettingsThatCanFindNothingSayWhy) {
               ElementsAre(HasSubstr("zone 'far' lies outside the frame")));
   EXPECT_THAT(warnings("lines=\"low: 0,500 100%,500\""),
               ElementsAre(HasSubstr("line 'low' lies outside the frame")));
+  EXPECT_THAT(warnings("zones=\"thin: 0,0 50,50 99,99\""), ElementsAre(HasSubstr("zone 'thin' has no area")));
+  EXPECT_THAT(warnings("zones=\"!all: 0,0 100%,0 100%,100% 0,100%\""),
+              ElementsAre(HasSubstr("cover all that is searched")));
   EXPECT_THAT(warnings("min-size=500"), ElementsAre(HasSubstr("min-size of 500 is larger than the frame")));
   EXPECT_THAT(warnings("min-size=200 lines=\"sill: 0,50% 100%,50%\""), ElementsAre());
 }

@@ -48,7 +48,7 @@ TEST(CApi, SaysWhenThereIsNoSuchItem) {
   GstFacekitFace face;
   GstFacekitAttribute attribute;
   EXPECT_FALSE(gst_facekit_meta_get_face(meta, kSolvayFaces, &face));
-  EXPECT_FALSE(gst_facekit_meta_get_attribute(meta, 0, 7, &attribute));
+  EXPECT_FALSE(gst_facekit_meta_get_attribute(meta, 0, 8, &attribute));
   EXPECT_FALSE(gst_facekit_meta_find_attribute(meta, 0, "height", &attribute));
   EXPECT_EQ(gst_facekit_meta_get_descriptor(meta, 0, "sift", nullptr, 0), 0);
   EXPECT_EQ(mean_age(Buffer(gst_buffer_new()).get()), 0);

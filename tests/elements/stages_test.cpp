@@ -46,7 +46,7 @@ TEST(FaceAlign, TakesPlainRegionsAndSurvivesOddOnes) {
   const Face& face =
       std::ranges::min(faces_on(out)[0], faces_on(out)[1], {}, [](const Face& f) { return f.box.area(); });
   EXPECT_LT(length(face.landmarks.value()[0] - known.landmarks.value()[0]), 3);
-  EXPECT_EQ(face.attributes.size(), 7);
+  EXPECT_EQ(face.attributes.size(), 8);
 }
 
 TEST(FaceAlign, AFaceBelowMinQualityGetsNoAttributes) {
@@ -73,7 +73,8 @@ TEST(FaceFeatures, ComputesWhatIsNamedOrNeededOnce) {
   for (const char* rest :
        {" descriptors=embedding", " ! faceattr", " descriptors=embedding ! faceattr ! faceattr"}) {
     const Buffer out = through(std::string("facedetect2 ! facealign ! facefeatures") + rest);
-    ASSERT_EQ(faces_on(out).at(0).features.size(), 1) << rest;
+    ASSERT_EQ(faces_on(out).at(0).features.size(), std::string_view(rest).ends_with("faceattr") ? 2 : 1)
+        << rest;
     EXPECT_EQ(faces_on(out).at(0).features[0]->name, "embedding");
   }
 }
@@ -85,7 +86,7 @@ TEST(FaceFeatures, NeedsReachItFromEveryBranchOfATee) {
                     "fakesink name=out");
   std::string plain;
   pipeline.watch("plain", [&](GstBuffer* buffer) { plain += bytes_of(Buffer(gst_buffer_ref(buffer))); });
-  EXPECT_EQ(pipeline.run().records("frame").at(0)["faces"][0]["attributes"].size(), 7);
+  EXPECT_EQ(pipeline.run().records("frame").at(0)["faces"][0]["attributes"].size(), 8);
   EXPECT_THAT(plain, testing::AllOf(HasSubstr("landmarks"), testing::Not(HasSubstr("attributes"))));
 }
 
@@ -95,7 +96,7 @@ TEST(FaceAttr, DescribesEveryoneAtTheSolvayConference) {
   int men = 0;
   for (const Face& face : faces_on(out)) {
     ASSERT_THAT(names_of(face), testing::ElementsAre("gender", "age", "expression", "smile", "beard",
-                                                     "moustache", "glasses"));
+                                                     "moustache", "glasses", "mask"));
     EXPECT_GE(face.attributes[1].value.value(), 20);
     men += face.attributes[0].label == "male" ? 1 : 0;
   }

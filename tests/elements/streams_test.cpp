@@ -52,7 +52,7 @@ TEST(Streams, ShareTheirModelsAndStartNoThread) {
   for (const int count : {1, 4, 16}) {
     while (std::ssize(streams) < count) {
       EXPECT_EQ(
-          faces_on(streams.emplace_back(chain(), still.caps).push(still.frame())).at(0).attributes.size(), 7);
+          faces_on(streams.emplace_back(chain(), still.caps).push(still.frame())).at(0).attributes.size(), 8);
     }
     EXPECT_LE(thread_count(), threads);
     EXPECT_GT(std::min(detector.use_count(), attributes.use_count()), count);

@@ -38,7 +38,7 @@ class Retaining : public testing::Test {
   /// The ids of the visits that are left.
   std::string apply(const Retention& limits) {
     VisitIndex index(scratch_ / "");
-    const fs::path door = fs::canonical(scratch_ / "door");
+    const fs::path door = fs::canonical(scratch_ / camera_);
     apply_retention(limits, {{door}, {door / "snapshots"}}, index, now_);
     std::string ids;
     VisitIndex(scratch_ / "").find({}, [&](const StoredVisit& visit) { ids += visit.name.back(); });
@@ -49,6 +49,7 @@ class Retaining : public testing::Test {
   }
 
   Scratch scratch_;
+  std::string camera_ = "door";
   UtcTime now_ = std::chrono::system_clock::now();
 };
 
@@ -62,6 +63,13 @@ TEST_F(Retaining, ByAgeDeletesVideoRecordsAndSnapshotsAndNothingElse) {
   EXPECT_EQ(files("door"), 13);
   EXPECT_EQ(files("door/snapshots"), 2);
   EXPECT_TRUE(fs::exists(scratch_ / "family.jpg"));
+}
+
+TEST_F(Retaining, FindsTheSnapshotsOfAFolderThatWasMoved) {
+  fs::rename(scratch_ / "door", scratch_ / "gate");
+  camera_ = "gate";
+  EXPECT_EQ(apply({.age = 36h}), "10");
+  EXPECT_EQ(files("gate/snapshots"), 2);
 }
 
 TEST_F(Retaining, BySizeCountsSnapshotsAndSparesTheFragmentBeingWritten) {

@@ -153,9 +153,50 @@ TEST(Attributer, SettlesGenderAndKeepsSmileLive) {
   }
 }
 
+TEST(Describer, SpendsACostlyDescriptorOnFewViewsOfATrack) {
+  FrameFaces frame = analysed(Scene({240, 240}).place(0, {120, 120}, 80).view());
+  frame.open = {frame.faces.at(0).id};
+  const Look first = *frame.faces[0].look;
+  Describer describer;
+  describer.configure(named_descriptors("embedding,traits"));
+  Features before(2);
+  std::string renewed;
+  for (int look = 0; look < 12; ++look) {
+    frame.faces[0].look =
+        std::make_shared<const Look>(Look{look == 4 ? 0.9F : 0.5F, look * 500ms, first.chips});
+    frame.faces[0].features.clear();
+    describer.describe(frame);
+    ASSERT_NE(frame.faces[0].features.at(0), before[0]);
+    renewed += frame.faces[0].features.at(1) != before[1] ? 'x' : '.';
+    before = frame.faces[0].features;
+  }
+  EXPECT_EQ(renewed, "xxx.x.....x.");
+}
+
+TEST(Attributer, IsUnsureOfMostHairAndOfFewFaces) {
+  const ImageView image = solvay_image(2126).view();
+  StillAnalyser analyser({.models = {"default"}});
+  const auto unsure = [&](FrameFaces frame) {
+    analyser.describe(image, frame);
+    return std::ranges::count_if(frame.faces,
+                                 [](const Face& face) { return face.attributes.at(0).confidence < 0.7F; });
+  };
+  FrameFaces frame = analyser.find(image);
+  EXPECT_LE(unsure(frame), 2);
+  for (Face& face : frame.faces) {  // some are bald, and a forehead may bring the eyes into the chip
+    face.box = {face.box.x + face.box.width / 3, face.box.y - face.box.height / 5, face.box.width / 3,
+                face.box.height / 4};
+    face.landmarks.reset();
+  }
+  EXPECT_GT(unsure(frame), kSolvayFaces / 2);
+}
+
 TEST(Head, AnAgeAgreesWithItsGroup) {
-  const auto model = load_model<AttributeModel>("default");
-  const Head& age = *std::ranges::find(model->heads, "age", &Head::name);
+  const Labelling age{"age",
+                      false,
+                      {"0-19", "20-29", "30-39", "40-49", "50+"},
+                      {0, 0, 0, 1, 2, 3, 4, 4, 4},
+                      {0, 3, 10, 20, 30, 40, 50, 60, 70, 85}};
   const Attribute split = age.answer(std::array{0.F, 0.F, 0.F, 0.4F, 0.3F, 0.3F, 0.F, 0.F, 0.F});
   EXPECT_EQ(split.label, "20-29");
   EXPECT_LT(split.value.value(), 29.95F);

@@ -45,11 +45,11 @@ TEST_F(Accuracy, Landmarks) {
 
 TEST_F(Accuracy, FairFace) {
   const Json result = score("attributes", "fairface/dev.csv");
-  EXPECT_GE(result["gender"]["accuracy"], 89);
-  EXPECT_GE(result["age"]["group_accuracy"], 60);
+  EXPECT_GE(result["gender"]["accuracy"], 91);
+  EXPECT_GE(result["age"]["group_accuracy"], 61.5);
   EXPECT_GE(result["smile"]["balanced"], 90);
-  EXPECT_GE(result["beard"]["balanced"], 86);
-  EXPECT_GE(result["moustache"]["balanced"], 86);
+  EXPECT_GE(result["beard"]["balanced"], 88);
+  EXPECT_GE(result["moustache"]["balanced"], 88);
   EXPECT_GE(result["glasses"]["balanced"], 97);
 }
 

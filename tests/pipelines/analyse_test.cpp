@@ -15,7 +15,7 @@ TEST(MainJob, TheDemoMeetsEveryoneOnce) {
   EXPECT_THAT(exit.out, HasSubstr(" 29 tracks"));
   const std::string text = contents(scratch / "out/faces.jsonl");
   for (const Json& end : parse_lines(text, "track_end")) {
-    EXPECT_EQ(end["attributes"].size(), 7);
+    EXPECT_EQ(end["attributes"].size(), 8);
   }
   const auto video = records_of("filesrc location=" + scratch / "out/annotated.mp4" +
                                 " ! decodebin ! facedetect2 min-size=500");

@@ -89,7 +89,7 @@ TEST(Images, CroppedAlwaysAnswers) {
           .out);
   ASSERT_EQ(record["faces"].size(), 1);
   EXPECT_EQ(box_of(record["faces"][0]), (Box{0, 0, 8, 8}));
-  EXPECT_EQ(record["faces"][0]["attributes"].size(), 7);
+  EXPECT_EQ(record["faces"][0]["attributes"].size(), 8);
 }
 
 TEST(Images, BadOptionsAndAFullDiskAreErrors) {

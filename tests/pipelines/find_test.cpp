@@ -82,6 +82,10 @@ TEST_F(Find, FollowsTheRecordsAndSurvivesItsIndex) {
   scratch_.write("site/yard/a.jsonl", "{\"type\":\"track_end\" oops\n" + next);
   EXPECT_THAT(find({}).err, HasSubstr("is left out"));
   EXPECT_EQ(ids(), "124");
+  scratch_.write("site/copy.jsonl", contents(scratch_ / "site/door/a.jsonl"));
+  EXPECT_EQ(ids(), "124");
+  fs::remove(scratch_ / "site/copy.jsonl");
+  EXPECT_EQ(ids(), "124");
   fs::remove_all(scratch_ / "site/door");
   EXPECT_EQ(ids(), "4");
 }

@@ -67,6 +67,16 @@ TEST(Launch, ReadsPicturesAsTheCommandDoes) {
                            parse_lines(contents(out + "/faces.jsonl"), "frame").at(0)["faces"]));
     EXPECT_EQ(playable_frames({out + "/annotated.mp4"}), 1);
   }
+  // An Exif segment that says to turn it clockwise.
+  const std::string exif(
+      "\xff\xe1\0\x22"
+      "Exif\0\0MM\0*\0\0\0\x08\0\1\1\x12\0\3\0\0\0\1\0\6\0\0\0\0\0\0",
+      36);
+  Pipeline sideways(solvay_video(1024, 1) + " ! videoflip video-direction=90l ! jpegenc ! fakesink name=out");
+  const std::string turned = scratch.write("turned.jpg", sideways.run().text().insert(2, exif));
+  EXPECT_EQ(execute({script("analyse"), turned, scratch / "turned"}).err, "");
+  EXPECT_TRUE(same_faces(Json::parse(command({"images", solvay(1024)}).out)["faces"],
+                         parse_lines(contents(scratch / "turned/faces.jsonl"), "frame").at(0)["faces"]));
   const Exit cut = execute(
       {script("redact"), scratch.write("cut.png", contents(solvay(640)).substr(0, 9000)), scratch / "a.mp4"});
   EXPECT_EQ(cut.status, 1);

@@ -184,6 +184,28 @@ TEST_F(Onnx, ANetworkIsADescriptor) {
               HasSubstr(R"("smile":{"label":"no")"));
 }
 
+TEST(Import, TakesTheLastOfTwoOutputs) {
+  // Protocol buffers, with every length in two bytes.
+  const auto field = [](int number, const std::string& bytes) {
+    return std::string{static_cast<char>(number << 3 | 2), static_cast<char>(bytes.size() | 128),
+                       static_cast<char>(bytes.size() >> 7)} +
+           bytes;
+  };
+  const auto node = [&](const std::string& output, const std::string& operation) {
+    return field(1, field(1, "x") + field(2, output) + field(3, output) + field(4, operation));
+  };
+  const auto dimension = [&](char size) { return field(1, {'\x08', size}); };
+  const std::string floats =
+      field(1, "\x08\x01" + field(2, dimension(1) + dimension(1) + dimension(16) + dimension(16)));
+  const std::string graph =
+      node("a", "GlobalAveragePool") + node("b", "Relu") + field(11, field(1, "x") + field(2, floats)) +
+      field(12, field(1, "a") + field(2, floats)) + field(12, field(1, "b") + field(2, floats));
+  const Scratch scratch;
+  const std::string onnx = scratch.write("two.onnx", "\x08\x07" + field(7, graph) + field(8, "\x10\x0b"));
+  EXPECT_EQ(run("import --size 16 --channels grey -o " + scratch / "x.fkm " + onnx).err, "");
+  EXPECT_THAT(run("inspect " + scratch / "x.fkm").out, HasSubstr("256 values"));
+}
+
 TEST(Import, ABadFileIsAnErrorThatNamesIt) {
   const Scratch scratch;
   EXPECT_THAT(run("import --size 64 -o " + scratch / "x.fkm " + scratch.write("bad.onnx", "text")).err,

@@ -139,7 +139,7 @@ TEST(Scripts, TheServiceRecordsForItsGroupAndIsAlwaysRestarted) {
       execute({"sh", "-c", R"(echo "$0" | sed "s|@pipeline_dir@|$1|; s|%S|$2|; s|%i|door|")", start,
                script(""), scratch / ""})
           .out;
-  Process service({"env", "CAMERA=" + camera->uri(), "sh", "-c", filled});
+  Process service({"env", "CAMERA=" + camera->uri(), "sh", "-c", "exec " + filled});
   ASSERT_TRUE(eventually([&] { return !files_in(scratch / "facekit/door", ".jsonl").empty(); }))
       << service.output();
   camera.reset();

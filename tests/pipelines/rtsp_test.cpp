@@ -38,7 +38,7 @@ TEST(Rtsp, TheOpeningLineTurnsACameraIntoRecords) {
   for (const Json& frame : frames) {
     ASSERT_TRUE(same_faces(frames[0]["faces"], frame["faces"]));
     EXPECT_TRUE(
-        std::ranges::all_of(frame["faces"], [](const Json& face) { return face["attributes"].size() == 7; }));
+        std::ranges::all_of(frame["faces"], [](const Json& face) { return face["attributes"].size() == 8; }));
   }
   EXPECT_EQ(frames[0]["faces"].size(), kSolvayFaces);
   EXPECT_EQ(parse_lines(text, "track_start").size(), kSolvayFaces);

@@ -56,6 +56,19 @@ TEST(CameraSource, GivesOneTimelineThroughStallsCutsJumpsAndAnotherSize) {
   }
 }
 
+TEST(CameraSource, AMuxerDoesNotWaitForSoundThatTheCameraLacks) {
+  const Camera camera(visitors_stream({.seconds = 2}));
+  for (const std::string sound : {"", "decodebin ! audioconvert ! avenc_aac !", "aacparse !"}) {
+    const Scratch scratch;
+    Pipeline pipeline("facecamerasrc patience=5 name=c uri=" + camera.uri() +
+                      " c.video ! queue ! h264parse ! matroskamux name=m ! filesink location=" +
+                      scratch / "a.mkv" + " c.audio ! queue ! " + sound + " m.");
+    EXPECT_EQ(pipeline.run().error, "") << sound;
+    EXPECT_THAT(pipeline.warnings, Contains(HasSubstr("sends no sound")));
+    EXPECT_EQ(playable_frames({scratch / "a.mkv"}), 20);
+  }
+}
+
 TEST(CameraSource, NamesTheTrueCause) {
   const Camera camera(visitors_stream(), "admin:secret");
   const Camera other("videotestsrc is-live=true ! video/x-raw,width=64,height=48 ! rtpvrawpay");

@@ -41,6 +41,12 @@ TEST_P(Recorder, KeepsEveryFrameThroughAJumpAStallAndAKillOfTheScript) {
   kill(recorder_.id(), SIGTERM);
   EXPECT_EQ(recorder_.end(0), 0) << recorder_.output();
   EXPECT_EQ(playable(), cable_.frames);
+  if (const std::string file = scratch_ / GetParam(); GetParam() != "folder") {
+    EXPECT_EQ(
+        records_of("filesrc location=" + file + " ! decodebin caps=video/x-raw ! facereplay location=" + file)
+            .size(),
+        cable_.frames);
+  }
 }
 
 TEST_P(Recorder, LosesUnderASecondToSigkill) {

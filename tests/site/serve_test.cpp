@@ -98,6 +98,40 @@ TEST_F(Serve, AfterSigkillEveryVisitReachesTheIndexAndTheBroker) {
   EXPECT_TRUE(eventually([&] { return received(R"("type":"track_end")") == std::ssize(site.visits()); }));
 }
 
+TEST_F(Serve, RecordsThoughItsAnalysisCannotStartUntilItCan) {
+  const std::string obstacle = scratch_.write("obstacle", "");
+  const Site site(camera_table("#door", camera_.uri(), "facesnapshot.location = '" + obstacle + "/faces'"));
+  ASSERT_TRUE(eventually([&] { return site.metric("recorded_frames_total", "#door") > 10; }))
+      << site.process->output();
+  EXPECT_THAT(site.process->output(), HasSubstr("the analysis does not start"));
+  std::filesystem::remove(obstacle);
+  EXPECT_TRUE(eventually([&] { return !records_in(site.folder(), "track_start").empty(); }));
+}
+
+TEST_F(Serve, ExportsNoOtherFootageWhereTheVisitsStartOrVideoIsMissing) {
+  Cable main(camera_.uri());
+  const Site site(camera_table(
+      "door", main.uri(),
+      "analyse = '" + camera_.uri() + "'\nfacerecordsink.fragment = 1\nfacecamerasrc.timeout = 500"));
+  ASSERT_TRUE(eventually([&] { return site.metric("visits_total", "door") >= 4; })) << site.process->output();
+  const Json filmed = site.visits().back();
+  main.unplug(true);
+  ASSERT_TRUE(eventually([&] { return site.visits().size() >= 10; }));
+  ASSERT_EQ(site.process->end(SIGTERM), 0);
+  EXPECT_THAT(
+      command({"export", site.folder(), "--visit", site.visits().back()["visit"], "-o", scratch_ / "a.mp4"})
+          .err,
+      HasSubstr("no video was recorded"));
+  for (const std::string& sidecar : files_in(site.folder(), ".jsonl")) {
+    execute({"sed", "-i", "/track_start/d", sidecar});
+  }
+  EXPECT_THAT(
+      command({"export", site.folder(), "--visit", filmed["visit"], "--margin=0", "-o", scratch_ / "a.mp4"})
+          .err,
+      HasSubstr("a part of the visit"));
+  EXPECT_LE(playable_frames({scratch_ / "a.mp4"}), filmed["frames"].get<int>() + 11);
+}
+
 TEST_F(Serve, RetentionKeepsTheFolderWithinItsSize) {
   const Site site("[retention]\ngigabytes = 0.00001\n" +
                   camera_table("door", camera_.uri(), "facerecordsink.fragment = 1"));

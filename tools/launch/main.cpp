@@ -5,6 +5,7 @@
 #include "tools/live/encoding.h"
 #include "tools/live/run.h"
 #include "tools/live/signals.h"
+#include "train/pictures/picture.h"
 
 namespace facekit::cli {
 namespace {
@@ -41,6 +42,9 @@ int launch(const Launch& options) {
     if (!path.empty() && std::filesystem::exists(path)) {
       throw Error(in_quotes(path) + " already holds results; name another", Cause::kSettings);
     }
+  }
+  if (is_picture(options.output)) {
+    throw Error("the output is an MP4, so its name cannot be " + in_quotes(options.output), Cause::kSettings);
   }
   std::string line = source.line() + " !" + line_of(options.elements);
   if (!options.records.empty()) {

@@ -4,6 +4,7 @@
 #include <gst/video/video.h>
 
 #include "base/address.h"
+#include "base/image/resample.h"
 #include "base/text.h"
 #include "records/record.h"
 #include "tools/live/run.h"
@@ -47,20 +48,22 @@ bool sends_mjpeg(const std::string& uri) {
 
 void feed_picture(GstElement* source, const std::string& path) try {
   const Picture picture(path);
-  const ImageView& view = picture.view();
+  const auto [width, height] = picture.view().size;
+  Image upright({GST_ROUND_UP_2(width), GST_ROUND_UP_2(height)});
+  resample(picture.view(), {}, upright);
   GstVideoInfo info;
-  gst_video_info_set_format(&info, GST_VIDEO_FORMAT_GBR, view.size.width, view.size.height);
+  gst_video_info_set_format(&info, GST_VIDEO_FORMAT_I420, width, height);
+  info.colorimetry = {GST_VIDEO_COLOR_RANGE_0_255, GST_VIDEO_COLOR_MATRIX_BT601, GST_VIDEO_TRANSFER_SRGB,
+                      GST_VIDEO_COLOR_PRIMARIES_BT709};
   info.fps_n = 1;
   const OwnedMini<GstBuffer> frame(gst_buffer_new_allocate(nullptr, info.size, nullptr));
   GstVideoFrame pixels;
   gst_video_frame_map(&pixels, &info, frame.get(), GST_MAP_WRITE);
-  for (std::size_t colour = 0; colour < 3; ++colour) {
-    const Channel& channel = view.components()[colour % view.components().size()];
-    for (std::ptrdiff_t y = 0; y < view.size.height; ++y) {
-      channel.read(
-          0, static_cast<int>(y),
-          {GST_VIDEO_FRAME_COMP_DATA(&pixels, colour) + y * GST_VIDEO_FRAME_COMP_STRIDE(&pixels, colour),
-           static_cast<std::size_t>(view.size.width)});
+  for (int plane = 0; plane < 3; ++plane) {
+    for (int y = 0; y < GST_VIDEO_FRAME_COMP_HEIGHT(&pixels, plane); ++y) {
+      std::copy_n(upright.planes.at(plane).row(y), GST_VIDEO_FRAME_COMP_WIDTH(&pixels, plane),
+                  GST_VIDEO_FRAME_COMP_DATA(&pixels, plane) +
+                      std::ptrdiff_t{y} * GST_VIDEO_FRAME_COMP_STRIDE(&pixels, plane));
     }
   }
   gst_video_frame_unmap(&pixels);
@@ -116,7 +119,7 @@ Source::Source(std::string name) : name_(std::move(name)) {
     line_ = "v4l2src device=" + launch_value(name_) + " ! decodebin" + kWatchdog + kLeaky + " ! videoconvert";
   } else if (file && is_picture(name_) && !lowered(name_).ends_with(".gif")) {
     kind_ = kPicture;
-    line_ = "appsrc name=source format=time ! videoconvert ! video/x-raw,format=RGBx";
+    line_ = "appsrc name=source format=time ! videoconvert ! video/x-raw,format=Y444,colorimetry=bt709";
   } else if (file) {
     use_uri(gst::OwnedText(gst_filename_to_uri(name_.c_str(), nullptr)).get(), false);
   } else if ((scheme.starts_with("rtsp") && scheme != name_) ||

@@ -24,6 +24,7 @@ class Run {
   /// Runs it to its end, which a signal brings on; a second signal does not wait. Returns the exit status.
   int complete();
 
+  bool was_asked_to_end() const { return end_requested_; }
   bool over() const { return ended_ || failed_; }
   /// By an error, or because its camera stayed away.
   bool went_wrong() const { return failed_ || (camera_away_ && !end_requested_); }

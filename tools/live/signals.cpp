@@ -18,11 +18,15 @@ sigset_t awaited() {
 
 }  // namespace
 
-void prepare_process() {
+void hold_signals() {
   const sigset_t signals = awaited();
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+}
+
+void prepare_process() {
+  hold_signals();
   gst_init(nullptr, nullptr);
 }
 

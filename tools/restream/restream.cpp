@@ -33,8 +33,8 @@ std::string analysis_line(const Options& options) {
 /// Tries the camera and the analysis, and returns the payloader that its video needs, or nothing.
 std::string find_payloader(const Options& options) {
   std::string codec;
-  Run trial(options.camera,
-            gst::parse_pipeline(camera_line(options.camera, kPatience) + " ! " + analysis_line(options)));
+  Run trial(options.camera, gst::parse_pipeline(camera_line(options.camera, kPatience) + " name=camera ! " +
+                                                analysis_line(options)));
   const Owned<GstPad> pad(
       gst_element_get_static_pad(gst::element_named(trial.pipeline(), "analysis").get(), "sink"));
   gst::add_probe(pad.get(), GST_PAD_PROBE_TYPE_BUFFER, [&](GstPadProbeInfo*) {
@@ -98,7 +98,7 @@ int serve(Options& options) {
     return 1;
   }
   const std::string line = "( " + camera_line(options.camera, 0) +
-                           " camera-clock=false ! tee name=video video. ! queue ! " + payloader +
+                           " name=camera camera-clock=false ! tee name=video video. ! queue ! " + payloader +
                            " name=pay0 video. ! " + analysis_line(options) +
                            " analysis.src ! queue ! rtpfaceonvifpay name=pay1 pt=107 )";
   gst_rtsp_media_factory_set_launch(factory.get(), line.c_str());

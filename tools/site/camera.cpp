@@ -17,7 +17,7 @@ constexpr const char* kBeforeDisk =
 
 }  // namespace
 
-gst::OwnedPipeline pipeline_of(const CameraPlan& plan) {
+gst::OwnedPipeline pipeline_of(const CameraPlan& plan, bool unattended) {
   std::string line = plan.source + " name=camera " + plan.recorder +
                      " name=recorder camera.video ! tee name=video video." + kBeforeDisk + "recorder.video";
   if (plan.sound) {
@@ -26,7 +26,8 @@ gst::OwnedPipeline pipeline_of(const CameraPlan& plan) {
   if (!plan.analysis.empty()) {
     line += " " +
             (plan.sub_stream.empty() ? "video." : plan.sub_stream + " name=sub-stream sub-stream.video") +
-            " ! faceanalysis name=analysis analysis=" + gst::launch_value(plan.analysis);
+            " ! faceanalysis name=analysis analysis=" + gst::launch_value(plan.analysis) +
+            (unattended ? " required=false" : "");
   }
   return gst::parse_pipeline(line);
 }
@@ -57,7 +58,7 @@ void Camera::start() {
     if (!tenancy_) {
       tenancy_.emplace(plan_);
     }
-    run_.emplace(plan_.name, pipeline_of(plan_), [this](GstMessage* message) { observe(message); });
+    run_.emplace(plan_.name, pipeline_of(plan_, true), [this](GstMessage* message) { observe(message); });
     run_->start();
   } catch (const Error& error) {
     const std::scoped_lock lock(mutex_);
@@ -108,6 +109,8 @@ void Camera::read_elements(CameraStatus& status) {
 CameraStatus Camera::tend() {
   if ((!run_ || run_->over()) && Clock::now() >= next_start_) {
     start();
+  } else if (tenancy_ && !tenancy_->holds()) {
+    tenancy_->try_again();
   }
   std::unique_lock lock(mutex_);
   CameraStatus status = heard_;

@@ -9,7 +9,8 @@
 
 namespace facekit::cli {
 
-gst::OwnedPipeline pipeline_of(const CameraPlan& plan);
+/// Unless it is `unattended`, an analysis that cannot start is an error.
+gst::OwnedPipeline pipeline_of(const CameraPlan& plan, bool unattended);
 
 /// One camera of a site: its pipeline, which is started again if it fails, and what that reports.
 class Camera {

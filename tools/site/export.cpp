@@ -19,12 +19,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr Time kLongestAbsence = std::chrono::seconds(3);  ///< between a last sighting and its end
+
 /// What one fragment has of a visit.
 struct Part {
   fs::path video;
-  std::vector<FrameRecord> frames;  ///< with that face alone, from its first sighting on
+  std::vector<FrameRecord> frames;  ///< from its first sighting on
   std::optional<Time> first;
   Time last{};
+  Time length{};  ///< as far as it was read
   bool starts = false;
 };
 
@@ -37,6 +40,7 @@ Part part_in(const fs::path& sidecar, const TrackRecord& end) {
   std::ifstream file(sidecar);
   for (std::string line; std::getline(file, line) && !file.eof();) {
     const RecordHead head = read_head(line);
+    part.length = std::max(part.length, head.time.value_or(Time{}));
     if (head.run != (end.stamp.run != 0 ? run_name(end.stamp.run) : "")) {
       continue;
     }
@@ -53,10 +57,12 @@ Part part_in(const fs::path& sidecar, const TrackRecord& end) {
       }
     } else if (head.time && (may_name_it || !part.frames.empty())) {
       FrameRecord frame = read_frame(line);
-      std::erase_if(frame.faces, [&](const Face& face) { return face.id != end.visit.id; });
-      part.last = frame.faces.empty() ? part.last : *head.time;
+      const bool seen = std::ranges::count(frame.faces, end.visit.id, &Face::id) > 0;
+      part.last = seen ? *head.time : part.last;
       frame.stamp.running_time = head.time;
-      part.frames.push_back(std::move(frame));
+      if (seen || !part.frames.empty()) {
+        part.frames.push_back(std::move(frame));
+      }
     }
   }
   return part;
@@ -72,28 +78,50 @@ std::vector<Part> parts_of(const StoredVisit& visit, const TrackRecord& end) {
   }
   std::ranges::sort(sidecars, std::greater());
   std::vector<Part> parts;
+  Time searched{};
   for (const fs::path& sidecar : sidecars) {
     parts.insert(parts.begin(), part_in(sidecar, end));
-    if (parts.front().starts) {
+    // If its start was never written, the search ends where the visit's own length does.
+    searched += parts.size() > 1 ? parts.front().length : Time{};
+    if (parts.front().starts || searched > end.visit.duration + kLongestAbsence) {
       break;
     }
+  }
+  const bool sighted = std::ranges::any_of(parts, [](const Part& part) { return !part.frames.empty(); });
+  if (!parts.front().starts) {
+    while (parts.size() > 1 && parts.front().frames.empty()) {
+      parts.erase(parts.begin());
+    }
+    Part& first = parts.front();
+    first.first =
+        sighted ? *first.frames[0].stamp.running_time : first.last - end.visit.duration - kLongestAbsence;
+  }
+  // The end is written seconds after the last sighting, which may be fragments later.
+  while (sighted && parts.back().frames.empty()) {
+    parts.pop_back();
   }
   return parts;
 }
 
-/// Has the files that it names removed again.
-struct Scaffold {
-  explicit Scaffold(const fs::path& output)
-      : stem(fs::path(output).replace_filename("." + std::to_string(getpid()))) {}
+/// A private folder beside the output, which goes with all that is in it.
+class Scaffold {
+ public:
+  explicit Scaffold(const fs::path& output) : folder_(output.parent_path() / ".facekit-XXXXXX") {
+    if (mkdtemp(folder_.data()) == nullptr) {
+      throw Error::of_system("cannot write " + in_quotes(output.string()), Cause::kWrite);
+    }
+  }
   Scaffold(const Scaffold&) = delete;
   Scaffold& operator=(const Scaffold&) = delete;
   ~Scaffold() {
-    std::ranges::for_each(files, [](const fs::path& file) { unlink(file.c_str()); });
+    std::error_code stays;
+    fs::remove_all(folder_, stays);
   }
-  fs::path file(const std::string& ending) { return files.emplace_back(fs::path(stem) += ending); }
 
-  fs::path stem;
-  std::vector<fs::path> files;
+  fs::path file(const std::string& name) const { return fs::path(folder_) / name; }
+
+ private:
+  std::string folder_;
 };
 
 /// The records may be of another stream of the camera, with another shape and other times.
@@ -120,7 +148,7 @@ int redact(const fs::path& video, const fs::path& records, FaceId id, const fs::
                                         gst::launch_value(records) +
                                         " ! faceredact keep=" + std::to_string(id) + encoding_line(output)));
   prepare_encoding(run.pipeline());
-  return run.complete();
+  return run.complete() != 0 || run.was_asked_to_end() ? 1 : 0;
 }
 
 }  // namespace
@@ -138,33 +166,33 @@ int export_visit(const ExportOptions& options) {
   const TrackRecord end = read_track(visit->record).first;
   std::vector<Part> parts = parts_of(*visit, end);
   const auto margin = std::chrono::duration_cast<Time>(std::chrono::duration<double>(options.margin));
-  // The end is written seconds after the last sighting, which may be fragments later.
-  const bool sighted = std::ranges::any_of(parts, [](const Part& part) { return !part.frames.empty(); });
-  while (sighted && parts.back().frames.empty()) {
-    parts.pop_back();
-  }
   const bool whole = parts.front().starts;
   const auto missing = std::erase_if(parts, [](const Part& part) { return !exists(part.video); });
   if (parts.empty()) {
     throw Error("no video was recorded beside the records of that visit", Cause::kNotFound);
   }
   std::vector<Cut> cuts;
+  cuts.reserve(parts.size());
   for (const Part& part : parts) {
     cuts.push_back({part.video, std::max(Time{}, part.first.value_or(Time{}) - margin),
                     &part == &parts.back() ? std::optional(part.last + margin) : std::nullopt});
   }
-  Scaffold scaffold(output);
+  hold_signals();
+  const Scaffold scaffold(output);
   const std::string ending = lowered(output.extension().string()) == ".mkv" ? ".mkv" : ".mp4";
-  const fs::path plain = scaffold.file("-cut" + ending);
+  const fs::path plain = scaffold.file("cut" + ending);
   const Clip clip = write_clip(cuts, plain, !options.redact);
-  const fs::path result = options.redact ? scaffold.file("-redacted" + ending) : plain;
+  const fs::path result = options.redact ? scaffold.file("redacted" + ending) : plain;
   if (options.redact) {
     prepare_process();
-    const fs::path records = scaffold.file(".jsonl");
+    const fs::path records = scaffold.file("faces.jsonl");
     replace_file(records, records_for(parts, clip), {.synced = false});
     if (const int status = redact(plain, records, end.visit.id, result); status != 0) {
       return status;
     }
+  }
+  if (next_signal({}) != 0) {
+    return 1;
   }
   rename(result, output);
   if (missing > 0 || !whole) {

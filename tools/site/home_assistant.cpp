@@ -49,7 +49,8 @@ std::string state_of(const CameraStatus& camera) {
 
 HomeAssistant::HomeAssistant(Discovery discovery, const std::string& shard)
     : discovery_(std::move(discovery)),
-      publisher_(with_own_id(discovery_.broker, shard), "", "site" + shard, outbox_) {
+      shard_(shard),
+      publisher_(with_own_id(discovery_.broker, shard), shard, "site", outbox_) {
   outbox_->set_capacity(100000);
 }
 
@@ -58,7 +59,8 @@ std::string HomeAssistant::state_topic(const std::string& camera) const {
 }
 
 void HomeAssistant::announce(const std::string& camera, bool present) {
-  const std::string availability = discovery_.broker.topic + "/availability";
+  const std::string of_all = discovery_.broker.topic + "/availability";
+  const std::string availability = shard_.empty() ? of_all : topic_of_source(of_all, shard_);
   // An id has only letters, digits, - and _.
   const Handle<gchar, g_free> digest(
       g_compute_checksum_for_string(G_CHECKSUM_SHA256, state_topic(camera).c_str(), -1));

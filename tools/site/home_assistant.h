@@ -9,7 +9,7 @@ namespace facekit::cli {
 /// Announces each camera's sensors by MQTT discovery, and keeps their states true.
 class HomeAssistant {
  public:
-  /// `shard` tells the processes of one site apart.
+  /// `shard` tells the processes of one site apart, and is empty if there is only one.
   HomeAssistant(Discovery discovery, const std::string& shard);
 
   const Discovery& discovery() const { return discovery_; }
@@ -22,6 +22,7 @@ class HomeAssistant {
   std::string state_topic(const std::string& camera) const;
 
   Discovery discovery_;
+  std::string shard_;
   std::shared_ptr<Outbox> outbox_ = std::make_shared<Outbox>();
   std::uint64_t connection_ = 0;
   std::map<std::string, std::string> states_;  ///< as sent on that connection

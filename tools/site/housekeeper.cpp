@@ -44,7 +44,7 @@ Stock Housekeeper::tidy() {
   for (const std::string& note : index.notes) {
     log("site", "warning", note);
   }
-  const Stock stock = apply_retention(plan_.retention, own, index, now);
+  Stock stock = apply_retention(plan_.retention, own, index, now);
   if (stock.deleted > 0) {
     std::ignore = VisitIndex(plan_.folder);
   }
@@ -65,6 +65,7 @@ void Housekeeper::work(const std::stop_token& stop) {
     std::string fault;
     try {
       stock = tidy();
+      fault = stock.fault;
     } catch (const std::exception& error) {
       fault = error.what();
     }

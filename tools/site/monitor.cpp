@@ -39,7 +39,8 @@ Monitor::Monitor(const std::string& listen, SiteStatus status)
   });
   auto [host, port] = *parse_listen(listen);
   errno = EADDRNOTAVAIL;
-  if (port == 0 ? (port = server_->bind_to_any_port(host)) < 0 : !server_->bind_to_port(host, port)) {
+  port = port == 0 ? server_->bind_to_any_port(host) : server_->bind_to_port(host, port) ? port : -1;
+  if (port < 0) {
     throw Error::of_system("cannot listen on " + listen, Cause::kSettings);
   }
   thread_ = std::jthread([this] { server_->listen_after_bind(); });

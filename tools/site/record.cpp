@@ -33,7 +33,7 @@ int record(const std::string& camera, const std::string& target, const RecordOpt
   } catch (const Error&) {
     tenancy.reset();
   }
-  return Run(plan.name, pipeline_of(plan)).complete();
+  return Run(plan.name, pipeline_of(plan, false)).complete();
 }
 
 int record_cameras(const std::string& folder, const std::vector<std::string>& entries,

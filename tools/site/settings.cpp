@@ -30,9 +30,10 @@ void check_values(const ElementSettings& settings) {
   const gst::OwnedPipeline holder = gst::parse_pipeline(settings.factory + " name=it");
   GObjectClass* type = G_OBJECT_GET_CLASS(gst::element_named(holder.get(), "it").get());
   guint count = 0;
-  const gst::Owned<GParamSpec*, g_free> all(g_object_class_list_properties(type, &count));
+  GParamSpec** all = g_object_class_list_properties(type, &count);
+  const gst::Owned<void, g_free> list(static_cast<void*>(all));
   std::vector<std::string> known;
-  for (const GParamSpec* spec : std::span(all.get(), count)) {
+  for (const GParamSpec* spec : std::span(all, count)) {
     if (spec->owner_type == G_OBJECT_CLASS_TYPE(type) && (spec->flags & G_PARAM_WRITABLE) != 0) {
       known.emplace_back(spec->name);
     }

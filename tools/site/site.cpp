@@ -47,7 +47,8 @@ class Site {
     if (plan.discovery != plan_.discovery) {
       home_assistant_.reset();
       if (plan.discovery) {
-        home_assistant_.emplace(*plan.discovery, std::to_string(shard_.index));
+        home_assistant_.emplace(*plan.discovery,
+                                shard_.count > 1 ? "shard-" + std::to_string(shard_.index) : "");
       }
     }
     plan_ = plan;

@@ -72,7 +72,7 @@ class SiteReader {
       throw Mistake(1, "set folder, above the first table, to where the recordings go");
     }
     plan_.folder = weakly_canonical(fs::absolute(folder->text()));
-    if (exists(plan_.folder) && !is_directory(plan_.folder)) {
+    if (std::error_code absent; exists(plan_.folder, absent) && !is_directory(plan_.folder)) {
       throw Mistake(folder->line(), in_quotes(folder->text()) + " is not a folder");
     }
     if (const Entry* listen = optional_in(fields_, "listen")) {
@@ -209,9 +209,9 @@ class SiteReader {
       ElementSettings snapshots = element_in(fields, "facesnapshot");
       snapshots.assume("location", camera.folder / "snapshots");
       const fs::path location = weakly_canonical(fs::absolute(snapshots.text_of("location")));
-      snapshots.values["location"].text = location;
       camera.snapshots =
           lowered(location.extension().string()).starts_with(".jp") ? location.parent_path() : location;
+      snapshots.values["location"].text = camera.snapshots == location ? location / "" : location;
       line += " ! " + checked(snapshots);
     }
     return line;
@@ -226,14 +226,18 @@ class SiteReader {
         continue;
       }
       ElementSettings shared = brokers_.contains(kind) ? brokers_.at(kind) : ElementSettings();
-      if (shared.values.contains("client-id")) {
-        shared.values["client-id"].text += "-" + camera.name;
+      for (const char* own : {"client-id", "spool"}) {
+        if (!shared.text_of(own).empty()) {
+          shared.values[own].text += "-" + folder_name(camera.name);
+        }
       }
       ElementSettings sink = element_in(fields, factory, shared);
       sink.assume("topic", "facekit");
       sink.assume("source-id", camera.name);
       sink.assume("spool", camera.folder / kStateFolder / (kind + ".spool"));
-      camera.spools.emplace_back(sink.text_of("spool"));
+      if (!sink.text_of("spool").empty()) {
+        camera.spools.emplace_back(sink.text_of("spool"));
+      }
       line += " out. ! " + checked(sink) + " name=" + kind;
     }
     ElementSettings sidecars = element_in(fields, "facesidecarsink");
@@ -253,8 +257,11 @@ class SiteReader {
     read_sources(table, fields, camera);
     camera.sound = fields.contains("sound") && fields.at("sound").flag();
     ElementSettings recorder = element_in(fields, "facerecordsink");
-    if (recorder.values.contains("location") || recorder.text_of("fragment") == "0") {
-      throw Mistake(recorder.line, "a site records fragments into its own folder");
+    if (recorder.values.contains("location")) {
+      throw Mistake(recorder.values["location"].line, "a camera's location is in the site's folder");
+    }
+    if (recorder.text_of("fragment") == "0") {
+      throw Mistake(recorder.values["fragment"].line, "a site's fragment is at least 1 second");
     }
     recorder.assume("location", camera.folder / "");
     camera.recorder = checked(recorder);
@@ -288,7 +295,9 @@ SitePlan read_site_file(const fs::path& path) {
   } catch (const toml::parse_error& error) {
     // The rest quotes the text, which may be a password.
     const std::string_view words = error.description();
-    throw at(error.source().begin.line, words.substr(0, words.find(", saw")));
+    throw at(error.source().begin.line,
+             std::string(words.substr(0, words.find(", saw"))) +
+                 (words.find("value type") != words.npos ? "; text needs quotes" : ""));
   } catch (const Mistake& mistake) {
     throw at(mistake.line, mistake.what());
   } catch (const Error& error) {

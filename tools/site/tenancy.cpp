@@ -4,6 +4,9 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <fstream>
+#include <utility>
+
 #include "base/text.h"
 #include "io/line_file.h"
 #include "records/fragment.h"
@@ -25,22 +28,33 @@ void end_visits(const CameraPlan& camera) {
   }
   append_lines(sidecars.back(), ends);
   log(camera.name, "warning",
-      "the last run did not stop cleanly; " + std::to_string(std::ranges::count(ends, '\n')) +
-          " visits that were under way have been ended");
+      std::string("the last run did not stop cleanly") +
+          (ends.empty() ? "" : "; the visits that were under way have been ended"));
 }
 
 }  // namespace
 
-Tenancy::Tenancy(const CameraPlan& camera) {
-  const std::filesystem::path state = camera.folder / kStateFolder;
+bool Tenancy::lock() {
   std::error_code fault;
-  create_directories(state, fault);
-  lock_ = open((state / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  create_directories(running_.parent_path(), fault);
+  lock_ = open((running_.parent_path() / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
   if (lock_ >= 0 && flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    close(lock_);
+    close(std::exchange(lock_, -1));
+    return false;
+  }
+  return true;
+}
+
+void Tenancy::try_again() {
+  if (lock() && holds()) {
+    std::ofstream(running_).flush();
+  }
+}
+
+Tenancy::Tenancy(const CameraPlan& camera) : running_(camera.folder / kStateFolder / "running") {
+  if (!lock()) {
     throw Error("another process records into " + in_quotes(camera.folder.string()), Cause::kWrite);
   }
-  running_ = state / "running";
   try {
     if (exists(running_)) {
       end_visits(camera);
@@ -52,8 +66,10 @@ Tenancy::Tenancy(const CameraPlan& camera) {
 }
 
 Tenancy::~Tenancy() {
-  unlink(running_.c_str());
-  close(lock_);
+  if (holds()) {
+    unlink(running_.c_str());
+    close(lock_);
+  }
 }
 
 }  // namespace facekit::cli

@@ -14,7 +14,14 @@ class Tenancy {
   Tenancy& operator=(const Tenancy&) = delete;
   ~Tenancy();
 
+  /// A full disk may have kept it from marking the folder.
+  bool holds() const { return lock_ >= 0; }
+  void try_again();
+
  private:
+  /// Returns false if another process has the lock.
+  bool lock();
+
   std::filesystem::path running_;  ///< exists until a clean stop
   int lock_ = -1;
 };

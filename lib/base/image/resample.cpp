@@ -35,7 +35,13 @@ void resize_rgb(const ImageView& source, const Box& region, Image& target) {
     rgb[c].resize(target.size());
     yuv[c].resize(target.size());
   }
-  resize(source.channels, region, rgb);
+  // Channels that share their rows are done in one pass.
+  const std::size_t together =
+      std::abs(source.channels[1].data - source.channels[0].data) < source.channels[0].step ? 3 : 1;
+  for (std::size_t first = 0; first < 3; first += together) {
+    resize(std::span(source.channels).subspan(first, together), region,
+           std::span(rgb).subspan(first, together));
+  }
   rgb_to_yuv(rgb, yuv);
   std::swap(yuv[0], target.planes[0]);
   const std::array chroma{yuv[1].channel(), yuv[2].channel()};

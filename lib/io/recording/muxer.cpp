@@ -110,8 +110,8 @@ void Muxer::write(std::size_t track, Packet packet) {
 }
 
 void Muxer::flush(bool all) {
-  for (std::size_t track = 0; all && !closed_ && track < tracks_.size(); ++track) {
-    send(track, {});
+  if (all && !closed_ && begun()) {
+    send(0, {});
   }
   if (closed_ || !begun() || tracks_[0].next_dts == INT64_MIN) {
     return;
@@ -126,7 +126,10 @@ void Muxer::flush(bool all) {
 }
 
 void Muxer::finish() {
-  flush(true);
+  for (std::size_t track = 0; !closed_ && track < tracks_.size(); ++track) {
+    send(track, {});
+  }
+  flush();
   if (!std::exchange(closed_, true) && whole_ > 0) {
     check(av_write_trailer(output_));
   }

@@ -23,7 +23,7 @@ class Muxer {
   void begin(const std::vector<av::Parameters>& tracks, bool changing);
   /// Times count from the start of the file. A track's latest packet waits for the next, which ends it.
   void write(std::size_t track, Packet packet);
-  /// With `all`, no more packets are expected.
+  /// With `all`, the first track, which is the video, gets no more packets.
   void flush(bool all = false);
   void finish();
 

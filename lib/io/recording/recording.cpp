@@ -65,8 +65,8 @@ void Recording::attempt(const std::function<void()>& action) {
 }
 
 void Recording::begin_sidecar(const fs::path& video, Time start) {
-  sidecar_start_ = start;
   if (records_) {
+    sidecar_start_ = start;
     try {
       sidecars_.begin_fragment(video, start);
     } catch (const Error& error) {
@@ -120,9 +120,9 @@ fs::path Recording::new_name() {
   std::error_code fault;
   create_directories(settings_.location, fault);
   for (UtcTime time = std::chrono::system_clock::now(); true; time += 1ms) {
-    const fs::path name = settings_.location / time_in_name(time);
-    if (!exists(fs::path(name) += ".jsonl", fault) && !exists(fs::path(name) += ".mp4", fault)) {
-      return fs::path(name) += ".mp4";
+    const std::string stem = settings_.location / time_in_name(time);
+    if (!fs::exists(stem + ".jsonl", fault) && !fs::exists(stem + ".mp4", fault)) {
+      return stem + ".mp4";
     }
   }
 }
@@ -130,7 +130,7 @@ fs::path Recording::new_name() {
 void Recording::open_take(const TrackFormat& format, const Packet& key_frame) {
   retire_take();
   const fs::path name = new_name();
-  const Time wait_for_sound = silent_ ? 0s : single() ? 3000ms : 600ms;
+  const Time wait_for_sound = silent_ ? 0s : single() ? 3000ms : 800ms;
   take_ = std::make_unique<Take>(name, Take::Contents{format, records_ && single(), single(), wait_for_sound},
                                  key_frame);
   FACEKIT_LOG("writing '%s'", name.c_str());
@@ -162,6 +162,7 @@ void Recording::add_video(const TrackFormat& format, Packet packet) {
     if (silent_ || packet.pts - take_->start() > 1s) {
       finish_previous();
     }
+    video_end_ = counts->failing == 0 ? packet.pts : video_end_;
     take_->add_video(std::move(packet));
   });
 }
@@ -188,7 +189,9 @@ void Recording::expect_no_sound() {
 
 void Recording::expect_records() {
   const std::scoped_lock lock(mutex_);
-  records_ = true;
+  if (!std::exchange(records_, true) && take_ && !single()) {
+    begin_sidecar(take_->path(), take_->start());
+  }
 }
 
 void Recording::add_records(Time time, Sidecars::Render render) {
@@ -203,7 +206,9 @@ void Recording::add_records(Time time, Sidecars::Render render) {
     });
   }
   // Another stream of the camera may be analysed while this one is away, or the disk may refuse video alone.
-  if (!sidecar_start_ || (!take_ && time - *sidecar_start_ >= settings_.fragment + 5s)) {
+  if (!sidecar_start_ ||
+      (!take_ && (time > video_end_ + 1s || time - *sidecar_start_ >= settings_.fragment + 5s))) {
+    video_end_ = Time::max() - 1s;
     begin_sidecar(new_name(), time);
   }
   lock.unlock();

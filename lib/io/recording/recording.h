@@ -33,7 +33,7 @@ class Recording {
   void add_video(const TrackFormat& format, Packet packet);
   void add_sound(const TrackFormat& format, Packet packet);
   void expect_no_sound();
-  /// Before the first frame. The records may then go on after `end`.
+  /// For a single file, before the first frame. The records may then go on after `end`.
   void expect_records();
   void add_records(Time time, Sidecars::Render render);
   /// The camera is away.
@@ -74,6 +74,7 @@ class Recording {
   std::vector<std::pair<Time, Sidecars::Render>> early_records_;
   Sidecars sidecars_;
   std::optional<Time> sidecar_start_;
+  Time video_end_{};  ///< of the video beside that sidecar
 };
 
 }  // namespace facekit

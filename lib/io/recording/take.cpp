@@ -50,7 +50,7 @@ void Take::add_video(Packet packet) {
   const Time time = packet.dts;
   ++frames_;
   put(kVideo, std::move(packet));
-  if (time - flushed_ >= kFlushInterval && (sound_ || time - start_ >= contents_.wait_for_sound)) {
+  if (time - flushed_ >= kFlushInterval && (sounds_ > 1 || time - start_ >= contents_.wait_for_sound)) {
     flushed_ = time;
     flush(false);
   }
@@ -61,6 +61,7 @@ bool Take::add_sound(const TrackFormat& format, Packet packet) {
     sound_ = format;
   }
   if (packet.pts >= start_ && sound_ == format) {
+    ++sounds_;
     put(kSound, std::move(packet));
     return true;
   }
@@ -95,7 +96,9 @@ void Take::finish() {
   if (text_) {
     put(kText, *std::exchange(text_, std::nullopt));
   }
-  flush(true);
+  if (!muxer_.begun()) {
+    begin();
+  }
   muxer_.finish();
 }
 

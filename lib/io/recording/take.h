@@ -27,6 +27,7 @@ class Take {
   void finish();
 
   const TrackFormat& video() const { return contents_.video; }
+  const std::filesystem::path& path() const { return muxer_.path(); }
   Time start() const { return start_; }
   /// Those that are in the file for good.
   std::uint64_t safe_frames() const { return safe_frames_; }
@@ -46,6 +47,7 @@ class Take {
   std::optional<Packet> text_;                  ///< ends come after their frame's record, with its time
   Time start_;
   Time flushed_;
+  std::uint64_t sounds_ = 0;  ///< the header needs the first, which waits for the second
   std::uint64_t frames_ = 0;
   std::uint64_t safe_frames_ = 0;
 };

@@ -27,7 +27,7 @@ constexpr const char* kTables = R"(
   CREATE INDEX files_by_folder ON files(folder, changed);
   CREATE TABLE kinds(id INTEGER PRIMARY KEY, tags TEXT UNIQUE);
   CREATE TABLE visits(name TEXT, first INTEGER, duration INTEGER, kind INTEGER, file INTEGER, offset INTEGER,
-                      UNIQUE(name, first));
+                      UNIQUE(name, first, file));
   CREATE INDEX visits_by_time ON visits(first);
   CREATE INDEX visits_by_kind ON visits(kind, first);
   CREATE INDEX visits_by_file ON visits(file);
@@ -96,8 +96,10 @@ class Intake {
     database_.run("SELECT path FROM folders WHERE parent = ?", {folder},
                   [&](Database::Row row) { children.insert(row.text(0)); });
     std::error_code absent;
+    std::error_code unlisted;
+    const std::size_t notes = notes_.size();
     for (const auto& entry :
-         same ? fs::directory_iterator() : fs::directory_iterator(root_ / folder, absent)) {
+         same ? fs::directory_iterator() : fs::directory_iterator(root_ / folder, unlisted)) {
       const std::string name = entry.path().filename();
       if (name.ends_with(".jsonl") && !name.starts_with('.') && entry.is_regular_file(absent)) {
         files.try_emplace(fs::path(folder) / name);
@@ -113,6 +115,7 @@ class Intake {
         read_new_lines(path, folder, now);
       }
     }
+    const bool complete = !unlisted && notes_.size() == notes;
     for (const std::string& child : children) {
       visit(child, folder);
     }
@@ -123,7 +126,8 @@ class Intake {
       database_.run("DELETE FROM folders WHERE path = ?", {folder});
     } else if (!same) {
       begin();
-      database_.run("REPLACE INTO folders VALUES(?, ?, ?)", {folder, parent, settled ? state.changed : 0});
+      database_.run("REPLACE INTO folders VALUES(?, ?, ?)",
+                    {folder, parent, settled && complete ? state.changed : 0});
     }
   }
 
@@ -150,7 +154,7 @@ class Intake {
       try {
         if (line.find("\"track_end\"") != std::string::npos && read_head(line).type == "track_end") {
           add_visit(line, path, camera, {id, taken});
-          snapshot_bytes += FileState::of(snapshot_of(line)).size;
+          snapshot_bytes += FileState::of(snapshot_of(line, root_ / path)).size;
         }
       } catch (const Error& error) {
         if (error.cause() == Cause::kWrite) {

@@ -19,6 +19,7 @@ constexpr Time kStillWritten = 1min;  ///< a folder's newest fragment, for this 
 struct StoredFragment {
   fs::path records;
   UtcTime changed;
+  UtcTime written;  ///< by the file system alone
   std::uintmax_t bytes = 0;
   bool newest = false;
 };
@@ -37,6 +38,7 @@ std::vector<StoredFragment> fragments_in(const fs::path& folder) {
       fragment.records = fs::path(path).replace_extension(".jsonl");
       fragment.changed =
           std::max(fragment.changed, numbered ? changed : std::min(changed, *named + kLongestFragment));
+      fragment.written = std::max(fragment.written, changed);
       fragment.bytes += state.st_size;
     }
   }
@@ -44,7 +46,7 @@ std::vector<StoredFragment> fragments_in(const fs::path& folder) {
   std::ranges::transform(found, std::back_inserter(fragments),
                          [](const auto& entry) { return entry.second; });
   if (!fragments.empty()) {
-    std::ranges::max_element(fragments, {}, &StoredFragment::changed)->newest = fragments.back().newest =
+    std::ranges::max_element(fragments, {}, &StoredFragment::written)->newest = fragments.back().newest =
         true;
   }
   return fragments;
@@ -55,6 +57,20 @@ void delete_file(const fs::path& path) {
   if (is_regular_file(symlink_status(path, fault)) && !remove(path, fault) && fault) {
     throw Error::of_system("cannot delete " + in_quotes(path.string()), Cause::kWrite, fault.value());
   }
+}
+
+void delete_fragment(const StoredFragment& fragment, const Holdings& holdings, VisitIndex& index) {
+  // The records go last, since they name the rest.
+  index.visits_in(fragment.records, [&](const StoredVisit& visit) {
+    const fs::path snapshot = snapshot_of(visit.record, visit.file);
+    std::error_code absent;
+    if (std::ranges::count(holdings.snapshots, weakly_canonical(snapshot.parent_path(), absent)) > 0 &&
+        lowered(snapshot.extension().string()).starts_with(".jp")) {
+      delete_file(snapshot);
+    }
+  });
+  delete_file(fs::path(fragment.records).replace_extension(".mp4"));
+  delete_file(fragment.records);
 }
 
 }  // namespace
@@ -73,22 +89,16 @@ Stock apply_retention(const Retention& limits, const Holdings& holdings, VisitIn
   for (const StoredFragment& fragment : all) {
     const bool due =
         (limits.age && now - fragment.changed > *limits.age) || (limits.bytes && stock.bytes > *limits.bytes);
-    if (!due || (fragment.newest && now - fragment.changed < kStillWritten)) {
+    if (!due || (fragment.newest && now - fragment.written < kStillWritten)) {
       continue;
     }
-    // The records go last, since they name the rest.
-    index.visits_in(fragment.records, [&](const StoredVisit& visit) {
-      const fs::path snapshot = snapshot_of(visit.record);
-      std::error_code absent;
-      if (std::ranges::count(holdings.snapshots, weakly_canonical(snapshot.parent_path(), absent)) > 0 &&
-          lowered(snapshot.extension().string()).starts_with(".jp")) {
-        delete_file(snapshot);
-      }
-    });
-    delete_file(fs::path(fragment.records).replace_extension(".mp4"));
-    delete_file(fragment.records);
-    stock.bytes -= fragment.bytes;
-    ++stock.deleted;
+    try {
+      delete_fragment(fragment, holdings, index);
+      stock.bytes -= fragment.bytes;
+      ++stock.deleted;
+    } catch (const Error& error) {
+      stock.fault = stock.fault.empty() ? error.what() : stock.fault;
+    }
   }
   return stock;
 }

@@ -21,6 +21,7 @@ struct Holdings {
 struct Stock {
   std::uintmax_t bytes = 0;   ///< that are left
   std::uint64_t deleted = 0;  ///< fragments
+  std::string fault;          ///< of the first that could not be
 };
 
 /// Deletes the oldest fragments, each with its records and with the snapshots that they name. It touches only

@@ -2,6 +2,7 @@
 
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "base/text.h"
 #include "records/index/intake.h"
@@ -42,8 +43,16 @@ VisitIndex::VisitIndex(const std::filesystem::path& folder, bool anew) {
     throw Error(in_quotes(folder.string()) + " is not a folder", Cause::kNotFound);
   }
   folder_ = canonical(folder);
+  open(anew, false);
+}
+
+void VisitIndex::open(bool anew, bool damaged) {
   const std::filesystem::path file = folder_ / "facekit-index.sqlite";
-  for (int attempt = 0; attempt < 2; ++attempt) {
+  for (int attempt = 0; attempt < 2; ++attempt, damaged = true) {
+    if (std::error_code stays; damaged) {
+      database_ = Database();
+      remove(file, stays);
+    }
     try {
       database_ = Database(file);
       notes = take_in(database_, folder_, anew);
@@ -52,13 +61,22 @@ VisitIndex::VisitIndex(const std::filesystem::path& folder, bool anew) {
       if (error.cause() != Cause::kData) {
         break;
       }
-      database_ = Database();
-      std::error_code stays;
-      remove(file, stays);
     }
   }
-  database_ = database_.copy_in_memory();
+  database_ = damaged ? Database() : database_.copy_in_memory();
   notes = take_in(database_, folder_, anew);
+}
+
+void VisitIndex::ask(const std::function<void()>& question) {
+  try {
+    return question();
+  } catch (const Error& error) {
+    if (error.cause() != Cause::kData) {
+      throw;
+    }
+  }
+  open(false, true);
+  question();
 }
 
 void VisitIndex::select(const std::string& condition, const std::vector<Database::Value>& values,
@@ -70,8 +88,20 @@ void VisitIndex::select(const std::string& condition, const std::vector<Database
   };
   // All are fetched first, so that a slow reader keeps no writer waiting.
   std::vector<Place> places;
-  database_.run("SELECT name, file, offset FROM visits " + condition, values,
-                [&](Database::Row row) { places.push_back({row.text(0), row.number(1), row.number(2)}); });
+  ask([&] {
+    places.clear();
+    std::set<std::string> named;  // of those that began at one time: a file may have a copy
+    std::int64_t time = 0;
+    database_.run("SELECT name, file, offset, first FROM visits " + condition, values,
+                  [&](Database::Row row) {
+                    if (std::exchange(time, row.number(3)) != row.number(3)) {
+                      named.clear();
+                    }
+                    if (named.insert(row.text(0)).second) {
+                      places.push_back({row.text(0), row.number(1), row.number(2)});
+                    }
+                  });
+  });
   std::map<std::int64_t, std::pair<std::filesystem::path, std::ifstream>> files;
   for (Place& place : places) {
     constexpr std::size_t kMostOpen = 200;
@@ -96,8 +126,9 @@ void VisitIndex::find(const VisitQuery& query, const Visitor& visit) {
     return time.value_or(otherwise).time_since_epoch() / std::chrono::milliseconds(1);
   };
   const std::int64_t from = milliseconds(query.from, UtcTime::min());
-  std::vector<Database::Value> values{from - database_.number("SELECT max(duration) FROM visits"),
-                                      milliseconds(query.to, UtcTime::max()), from};
+  std::int64_t longest = 0;
+  ask([&] { longest = database_.number("SELECT max(duration) FROM visits"); });
+  std::vector<Database::Value> values{from - longest, milliseconds(query.to, UtcTime::max()), from};
   std::vector<std::string> tests;
   for (const Choice& choice : choices_of(query)) {
     tests.push_back("(" + joined(std::vector<std::string>(choice.tags.size(), "instr(tags, ?)"), " OR ") +
@@ -126,7 +157,7 @@ std::vector<std::string> VisitIndex::unknown_in(const VisitQuery& query) {
 
 std::optional<StoredVisit> VisitIndex::named(const std::string& name) {
   std::optional<StoredVisit> found;
-  select("WHERE name = ?", {name}, [&](const StoredVisit& visit) { found = visit; });
+  select("WHERE name = ? ORDER BY first, rowid", {name}, [&](const StoredVisit& visit) { found = visit; });
   return found;
 }
 
@@ -142,12 +173,16 @@ std::map<std::filesystem::path, std::uintmax_t> VisitIndex::snapshot_bytes() {
   return sizes;
 }
 
-std::filesystem::path snapshot_of(const std::string& record) {
+std::filesystem::path snapshot_of(const std::string& record, const std::filesystem::path& file) {
   if (record.find("\"snapshot\"") == std::string::npos) {
     return {};
   }
   auto parsed = nlohmann::json::parse(record, nullptr, false);
-  return parsed.is_object() && parsed["snapshot"].is_string() ? parsed["snapshot"].get<std::string>() : "";
+  const std::filesystem::path named =
+      parsed.is_object() && parsed["snapshot"].is_string() ? parsed["snapshot"].get<std::string>() : "";
+  const std::filesystem::path beside = file.parent_path() / "snapshots" / named.filename();
+  std::error_code absent;
+  return named.parent_path().filename() == "snapshots" && exists(beside, absent) ? beside : named;
 }
 
 }  // namespace facekit

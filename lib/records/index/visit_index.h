@@ -44,13 +44,17 @@ class VisitIndex {
   std::vector<std::string> notes;  ///< on lines that could not be read
 
  private:
+  void open(bool anew, bool damaged);
+  /// Damage may show only now; the question is then put to a new index.
+  void ask(const std::function<void()>& question);
   void select(const std::string& condition, const std::vector<Database::Value>& values, const Visitor& visit);
 
   std::filesystem::path folder_;
   Database database_;
 };
 
-/// The path that a track's end gives for its snapshot, or none.
-std::filesystem::path snapshot_of(const std::string& record);
+/// The path that a track's end gives for its snapshot, or none. If its `file` was moved along with its
+/// snapshots, their new one.
+std::filesystem::path snapshot_of(const std::string& record, const std::filesystem::path& file);
 
 }  // namespace facekit

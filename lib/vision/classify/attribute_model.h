@@ -18,6 +18,7 @@ struct AttributeModel {
 
   Descriptors descriptors;
   std::vector<Head> heads;
+  Classifier visible;  ///< if there is one, the chances that a chip shows no face, and that it does
 };
 
 }  // namespace facekit

@@ -1,6 +1,8 @@
 #include "vision/classify/attributer.h"
 
 #include <cinttypes>
+#include <cmath>
+#include <utility>
 
 #include "base/log.h"
 #include "base/model/store.h"
@@ -75,14 +77,24 @@ void Attributer::configure(const AttributerSettings& settings) {
 
 bool Attributer::weigh(const Face& face, Memory& memory) const {
   std::vector<const Values*> inputs;
+  Features costly;
   for (const auto& descriptor : model_->descriptors) {
     const auto feature = std::ranges::find(face.features, descriptor->key, &Feature::key);
     if (feature == face.features.end()) {
       return false;
     }
     inputs.push_back(&(*feature)->values);
+    if (descriptor->costly) {
+      costly.push_back(*feature);
+    }
   }
   memory.look = face.look;
+  // A costly descriptor comes seldom, so each counts for the looks until the next.
+  constexpr float kCostlyWeight = 5;
+  const bool news = costly.empty() || std::exchange(memory.costly, costly) != costly;
+  const float seen = model_->visible ? model_->visible(inputs)[1] : 1;
+  const float weight = std::pow(face.look->quality * seen, 2.F) * (costly.empty() ? 1 : kCostlyWeight);
+  memory.seen = std::max(memory.seen, seen);
   memory.evidence.resize(heads_.size());
   memory.answers.clear();
   for (std::size_t i = 0; i < heads_.size(); ++i) {
@@ -93,11 +105,14 @@ bool Attributer::weigh(const Face& face, Memory& memory) const {
     }
     const auto probabilities = head.classify(inputs);
     const Attribute latest = head.answer(probabilities);
-    if (!head.live) {
-      memory.evidence[i].add(probabilities, face.look->quality * face.look->quality);
+    if (!head.live && news) {
+      memory.evidence[i].add(probabilities, weight);
     }
     Attribute& answer =
         memory.answers.emplace_back(head.live ? latest : head.answer(memory.evidence[i].probabilities()));
+    // The back of a head says no more than a guess does.
+    const float guess = std::min(answer.confidence, 1 / static_cast<float>(head.labels.size()));
+    answer.confidence = std::lerp(guess, answer.confidence, head.live ? seen : memory.seen);
     answer.confirmed = answer.label == latest.label;
     FACEKIT_LOG("face %" PRIu64 ", %s: this look says %s (%.2f), and its track %s (%.2f)", face.id,
                 head.name.c_str(), latest.label.c_str(), latest.confidence, answer.label.c_str(),

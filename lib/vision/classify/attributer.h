@@ -29,6 +29,8 @@ class Attributer {
     std::shared_ptr<const Look> look;
     std::vector<Evidence> evidence;  ///< by head
     std::vector<Attribute> answers;
+    Features costly;  ///< those that the evidence has last
+    float seen = 0;   ///< the best chance that a look showed a face
   };
 
   /// Has every face classified anew. No name is kept in the meantime.

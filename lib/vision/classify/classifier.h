@@ -26,7 +26,7 @@ struct Job {
 
 Classifier read_classifier(const Node& settings, const Job& job);
 
-/// A softmax over weighted sums of one descriptor: a network's head.
+/// A softmax over weighted sums of descriptors: a network's head.
 Classifier linear_classifier(const Node& settings, const Job& job);
 
 /// One descriptor's values as they are: the outputs of a user's classifier network.

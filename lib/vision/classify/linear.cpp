@@ -6,14 +6,22 @@
 namespace facekit {
 
 Classifier linear_classifier(const Node& settings, const Job& job) {
-  const std::size_t input = job.input(settings["descriptor"]);
-  const std::size_t length = job.descriptors[input]->length;
-  return [input, weights = Matrix(job.classes, length, settings["weights"].floats(job.classes * length)),
-          biases = settings["biases"].floats(job.classes)](Inputs inputs) {
-    const auto values = as_floats(*inputs[input]);
+  std::vector<Node> parts =
+      settings.has("plus") ? settings["plus"].items(0, job.descriptors.size()) : std::vector<Node>();
+  parts.push_back(settings);
+  std::vector<std::pair<std::size_t, Matrix>> terms;
+  for (const Node& part : parts) {
+    const std::size_t input = job.input(part["descriptor"]);
+    const std::size_t length = job.descriptors[input]->length;
+    terms.emplace_back(input, Matrix(job.classes, length, part["weights"].floats(job.classes * length)));
+  }
+  return [terms, biases = settings["biases"].floats(job.classes)](Inputs inputs) {
     std::vector<float> scores = biases;
-    for (std::size_t c = 0; c < scores.size(); ++c) {
-      scores[c] += dot(weights[c], values);
+    for (const auto& [input, weights] : terms) {
+      const auto values = as_floats(*inputs[input]);
+      for (std::size_t c = 0; c < scores.size(); ++c) {
+        scores[c] += dot(weights[c], values);
+      }
     }
     return softmax(std::move(scores));
   };

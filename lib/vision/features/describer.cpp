@@ -1,11 +1,21 @@
 #include "vision/features/describer.h"
 
 #include <cinttypes>
+#include <utility>
 
 #include "base/log.h"
 #include "base/stats.h"
 
 namespace facekit {
+
+// The first few looks, any that is clearly the best so far, and one now and then, since a mask may come off.
+bool Describer::Memory::deserves_costly(const Look& next) const {
+  constexpr float kClearlyBetter = 1.25F;
+  constexpr int kFirstLooks = 3;
+  constexpr Time kPause = std::chrono::seconds(3);
+  return next.quality > kClearlyBetter * best_quality || next.time - costly_time >= kPause ||
+         (costly_looks < kFirstLooks && next.quality * kClearlyBetter > best_quality);
+}
 
 void Describer::configure(const Descriptors& descriptors) {
   if (std::ranges::equal(descriptors, descriptors_, {}, &Descriptor::key, &Descriptor::key)) {
@@ -28,9 +38,21 @@ void Describer::describe(FrameFaces& frame) {
     }
     Memory& memory = memories_[face];
     if (memory.look != face.look) {
-      memory = {face.look};
+      memory.look = face.look;
+      const Features earlier = std::exchange(memory.features, {});
+      const bool deserving = memory.deserves_costly(*face.look);
+      if (deserving) {
+        ++memory.costly_looks;
+        memory.costly_time = face.look->time;
+        memory.best_quality = std::max(memory.best_quality, face.look->quality);
+      }
       for (std::size_t i = 0; i < descriptors_.size(); ++i) {
         const Descriptor& descriptor = *descriptors_[i];
+        const auto kept = std::ranges::find(earlier, descriptor.key, &Feature::key);
+        if (descriptor.costly && !deserving && kept != earlier.end()) {
+          memory.features.push_back(*kept);
+          continue;
+        }
         const Image* chip = face.look->chip(descriptor.chip);
         if (chip != nullptr) {
           memory.features.push_back(std::make_shared<const Feature>(

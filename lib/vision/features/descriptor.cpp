@@ -19,6 +19,7 @@ struct DescriptorKind {
 
 constexpr auto kDescriptors = std::to_array<DescriptorKind>({
     {"embedding", recipes::embedding},
+    {"traits", recipes::traits},
     {"lbp", recipes::lbp},
     {"ulbp", recipes::ulbp},
     {"ldp", recipes::ldp},
@@ -113,8 +114,9 @@ Node descriptor_settings(const std::string& text) {
   if (!look_up(kDescriptors, name, "descriptor").has_variants && !variant.empty()) {
     throw Error("the descriptor " + in_quotes(name) + " has no variant " + in_quotes(variant));
   }
-  NodeBuilder settings = name == "embedding"
-                             ? NodeBuilder(read_model("default", "attributes")["descriptors"].items().front())
+  NodeBuilder settings = name == "embedding" || name == "traits"
+                             ? NodeBuilder(read_model("default", "attributes")["descriptors"].items(2, 2).at(
+                                   name == "traits" ? 1 : 0))
                              : NodeBuilder::object({{"name", name}});
   if (!region.empty()) {
     settings.set("region", region);

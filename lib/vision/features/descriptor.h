@@ -16,7 +16,8 @@ struct Recipe {
   std::size_t length = 0;
   bool bytes = false;  ///< it gives bytes, none above 127, and not floats
   std::function<Extractor()> make_extractor;
-  bool pool = false;  ///< training chooses among its values, and does not project them
+  bool pool = false;    ///< training chooses among its values, and does not project them
+  bool costly = false;  ///< it is computed for a track's better views alone
 };
 
 /// A way of turning a face into a vector. Immutable, and shared between threads.
@@ -31,7 +32,7 @@ struct Descriptor : Recipe {
 using Descriptors = std::vector<std::shared_ptr<const Descriptor>>;
 
 std::vector<std::string> descriptor_names();
-/// From `name[:variant][@region]`. `embedding` is the default model's network, and a path that
+/// From `name[:variant][@region]`. `embedding` and `traits` are the default model's networks, and a path that
 /// ends in .fkm is the first descriptor of that model.
 Node descriptor_settings(const std::string& text);
 /// From names with commas between.

@@ -90,6 +90,18 @@ void DetectStage::fit(const ImageView& image) {
     }
   }
   publish_markings();
+  if (std::ranges::count(zones_.outlines, Marking::kExclusion, &Outline::kind) > 0) {
+    Grid admitted(size_, static_cast<float>(std::max(size_.width, size_.height)) / 200);
+    admitted.mark(Box::of(size_));
+    admitted.for_each([&](int x, int y) {
+      admitted.at(x, y) =
+          Box::of(size_).contains(admitted.centre(x, y)) && zones_.admit(admitted.centre(x, y)) ? 1 : 0;
+    });
+    if (!admitted.any()) {
+      warnings_.emplace_back("the zones marked ! cover all that is searched, so no face can be found",
+                             Cause::kSettings);
+    }
+  }
   if (settings_.min_size > 0 &&
       min_size(image, false) > static_cast<float>(std::min(size_.width, size_.height))) {
     warnings_.emplace_back("a min-size of " + std::to_string(settings_.min_size) +
@@ -238,19 +250,17 @@ void DetectStage::add_suspects(const ImageView& image, Pass& pass) {
       pass.conditions.direction_unknown ? direction_.alternatives() : std::vector<Orientation>();
   const Time time = pass.frame.time;
   const Affine to_frame = Framing{image.size}.turned(pass.frame.turn).map.inverse();
-  for (const Orientation turn :
-       {Orientation::kIdentity, Orientation::kTurnRight, Orientation::kTurnLeft, Orientation::kTurnHalf}) {
+  for (const Orientation turn : kTurns) {
     // Even a known direction may be wrong, for one face or for all, so the others are never left alone for
     // long.
     Watch& watch = watches_[turn];
-    const bool due =
-        pass.cut || time >= watch.next || time < watch.until || std::ranges::count(open, turn) > 0;
+    const bool likely = time < watch.until || std::ranges::count(open, turn) > 0;
+    const bool due = likely || pass.cut || time >= watch.next;
     if (turn == pass.frame.turn ? &searcher == detector_.get() : !due) {
       continue;
     }
     watch.next = time + kOtherDirections;
-    const float least_turned =
-        std::ranges::count(open, turn) > 0 || time < watch.until ? kTurnedSuspicion : kTurnedFace;
+    const float least_turned = likely ? kTurnedSuspicion : kTurnedFace;
     const float least = turn == pass.frame.turn ? *searcher.suspicion() : least_turned;
     const Affine map = to_frame.after(Framing{image.size}.turned(turn).map);
     const auto found = searcher.scan(

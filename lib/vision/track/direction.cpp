@@ -45,8 +45,7 @@ ImageView turned(const ImageView& image, Orientation turn) {
 
 // A turned picture may be an upright one of somebody lying down, so upright always stays possible.
 std::vector<Orientation> DirectionFinder::alternatives() const {
-  std::vector all{Orientation::kIdentity, Orientation::kTurnRight, Orientation::kTurnLeft,
-                  Orientation::kTurnHalf};
+  std::vector<Orientation> all(kTurns.begin(), kTurns.end());
   all.resize(confirmed_ < kSettled ? all.size() : 1);
   std::erase(all, turn_);
   return all;
@@ -59,14 +58,16 @@ void DirectionFinder::doubt() {
 
 std::vector<Detection> DirectionFinder::fresh_hints(const Evidence& evidence) {
   std::erase_if(refuted_, [&](const Refuted& old) { return evidence.time - old.time > kRefutation; });
+  // The longer nothing has come of them, the fewer are tried.
+  const std::size_t usual = evidence.urgent ? kHintsAtOnce : pause_ < kLongestPause ? 2 : 1;
+  const std::size_t most = pause_ == Time{} ? kHintsAtFirst : usual;
   std::vector<Detection> hints;
   for (const Detection& hint : evidence.hints) {
     const auto explains = [&](const Detection& face) {
       return testimony(face) > 2 * kConvincing && same_face(face.box, hint.box);
     };
     const auto repeats = [&](const Refuted& old) { return iou(old.box, hint.box) > kSameHint; };
-    if (hints.size() < (pause_ == Time{} ? kHintsAtFirst : kHintsAtOnce) &&
-        std::ranges::none_of(evidence.faces, explains) &&
+    if (hints.size() < most && std::ranges::none_of(evidence.faces, explains) &&
         (evidence.urgent || std::ranges::none_of(refuted_, repeats))) {
       hints.push_back(hint);
     }

@@ -5,6 +5,9 @@
 
 namespace facekit {
 
+inline constexpr std::array kTurns{Orientation::kIdentity, Orientation::kTurnRight, Orientation::kTurnLeft,
+                                   Orientation::kTurnHalf};
+
 ImageView turned(const ImageView& image, Orientation turn);
 
 /// Finds which way up a camera is. What a scan took for a face at first sight is looked at in the other

@@ -92,10 +92,20 @@ std::vector<Outline> parse_outlines(std::string_view text, Marking::Kind kind) {
 std::optional<Error> outside_fault(const Marking& marking, Size frame) {
   const Box area = bounds(marking.points);
   const Box all = Box::of(frame);
-  if (area.right() > 0 && area.bottom() > 0 && area.x < all.width && area.y < all.height) {
-    return std::nullopt;
+  if (area.right() <= 0 || area.bottom() <= 0 || area.x >= all.width || area.y >= all.height) {
+    return Error(title_of(marking) + " lies outside the frame, so no face can reach it", Cause::kSettings);
   }
-  return Error(title_of(marking) + " lies outside the frame, so no face can reach it", Cause::kSettings);
+  // The sum of its triangles' sizes, which corners in a wrong order do not cancel.
+  float covered = 0;
+  for (std::size_t i = 2; i < marking.points.size(); ++i) {
+    const Point a = marking.points[i - 1] - marking.points[0];
+    const Point b = marking.points[i] - marking.points[0];
+    covered += std::abs(a.x * b.y - a.y * b.x) / 2;
+  }
+  if (marking.kind != Marking::kLine && covered < std::max(area.width, area.height) / 2) {
+    return Error(title_of(marking) + " has no area, since its corners lie on one line", Cause::kSettings);
+  }
+  return std::nullopt;
 }
 
 }  // namespace facekit
