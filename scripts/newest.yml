@@ -20,12 +20,14 @@ dependencies:
   - gtest
   - gxx_linux-64
   - libdeflate
+  - libexif
   - libhwy
   - libjpeg-turbo
   - libopencv
   - librdkafka
   - libsqlite
   - libsvm
+  - libwebp
   - meson
   - mosquitto
   - nlohmann_json

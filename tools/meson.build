@@ -45,8 +45,10 @@ programs += executable(
   link_with: train_library,
   kwargs: tool_options,
 )
-site_needs = [live, recording]
-foreach name : ['tomlplusplus', 'cpp-httplib', 'prometheus-cpp-core']
+# Outside Debian it is a header alone.
+httplib = dependency('cpp-httplib', include_type: 'system', required: not cpp.has_header('httplib.h'))
+site_needs = [live, recording, httplib]
+foreach name : ['tomlplusplus', 'prometheus-cpp-core']
   site_needs += dependency(name, include_type: 'system')
 endforeach
 programs += executable(

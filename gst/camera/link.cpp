@@ -1,6 +1,7 @@
 #include "gst/camera/link.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/log.h"
 #include "base/text.h"

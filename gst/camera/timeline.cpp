@@ -1,6 +1,7 @@
 #include "gst/camera/timeline.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/log.h"
 

@@ -1,5 +1,7 @@
 #include "tools/site/housekeeper.h"
 
+#include <algorithm>
+
 #include "tools/live/log.h"
 
 namespace facekit::cli {

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/text.h"
 #include "io/recording/recording.h"
 #include "tools/live/signals.h"

@@ -1,5 +1,6 @@
 #include "tools/site/site.h"
 
+#include <algorithm>
 #include <csignal>
 #include <list>
 
