@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "base/text.h"
+#include "gst/base/bytes.h"
 #include "gst/base/host.h"
 #include "gst/base/pipelines.h"
 
@@ -77,6 +78,21 @@ void open_segments(GstElement* parser) {
     }
     return GST_PAD_PROBE_OK;
   });
+}
+
+/// A piece of an H.264 or H.265 frame, from its first slice on.
+GstBuffer* slices_of(GstSample* piece) {
+  constexpr std::string_view kStartCode("\0\0\1", 3);
+  const bool h264 =
+      gst_structure_has_name(gst_caps_get_structure(gst_sample_get_caps(piece), 0), "video/x-h264") != FALSE;
+  const std::string bytes = bytes_in(gst_sample_get_buffer(piece));
+  std::size_t start = bytes.find(kStartCode);
+  while (start != std::string::npos &&
+         (h264 ? (bytes[start + 3] & 0x1F) > 5 : (bytes[start + 3] & 0x40) != 0)) {
+    start = bytes.find(kStartCode, start + 3);
+  }
+  start = std::min(start, bytes.size());
+  return gst_buffer_new_memdup(bytes.data() + start, bytes.size() - start);
 }
 
 /// GStreamer's sources do not say why they could not connect, so this tries by itself.
@@ -159,12 +175,33 @@ struct Connection::Session {
     }
   }
 
+  /// Some cameras repeat the parameter sets before each slice, where the depayloader then cuts the frame.
+  void deliver(Arrival::Kind kind, OwnedMini<GstSample> sample) {
+    if (kind == Arrival::kVideo && part) {
+      const OwnedMini<GstBuffer> whole(gst_buffer_append(part.release(), slices_of(sample.get())));
+      sample.reset(gst_sample_new(whole.get(), gst_sample_get_caps(sample.get()), nullptr, nullptr));
+    }
+    GstBuffer* buffer = gst_sample_get_buffer(sample.get());
+    if (kind == Arrival::kVideo && unfinished == GST_BUFFER_PTS(buffer)) {
+      return part.reset(gst_buffer_ref(buffer));
+    }
+    inbox->put({id, kind, std::move(sample)}, abandoned);
+  }
+
+  void watch_marker(GstPad* pad) {
+    add_probe(pad, GST_PAD_PROBE_TYPE_BUFFER, [this](GstPadProbeInfo* info) {
+      guint8 marker = 0;
+      gst_buffer_extract(GST_PAD_PROBE_INFO_BUFFER(info), 1, &marker, 1);
+      unfinished = (marker & 0x80) == 0 ? std::optional(GST_BUFFER_PTS(info->data)) : std::nullopt;
+      return GST_PAD_PROBE_OK;
+    });
+  }
+
   void deliver_from(GstElement* bin, Arrival::Kind kind) {
     GstAppSinkCallbacks callbacks{};
     callbacks.new_sample = [](GstAppSink* sink, gpointer data) {
       const auto& [self, own] = *static_cast<std::pair<Session*, Arrival::Kind>*>(data);
-      self->inbox->put({self->id, own, OwnedMini<GstSample>(gst_app_sink_pull_sample(sink))},
-                       self->abandoned);
+      self->deliver(own, OwnedMini<GstSample>(gst_app_sink_pull_sample(sink)));
       return GST_FLOW_OK;
     };
     callbacks.eos = [](GstAppSink*, gpointer data) {
@@ -265,6 +302,7 @@ struct Connection::Session {
     stamp_by_rtp(pad, std::clamp(rate, 1, 1000000));
     if (is_video(format)) {
       listen_at(pad);
+      watch_marker(pad);
     }
     deliver_from(bin, is_video(format) ? Arrival::kVideo : Arrival::kSound);
     gst_bin_add(GST_BIN(pipeline), bin);
@@ -276,6 +314,8 @@ struct Connection::Session {
   const Request request;
   const std::shared_ptr<Inbox> inbox;
   std::array<std::pair<Session*, Arrival::Kind>, 2> outlets;
+  std::optional<GstClockTime> unfinished;  ///< the time of a frame whose last packet has not come
+  OwnedMini<GstBuffer> part;               ///< of that frame; both belong to the video's thread
   std::atomic<Steady::time_point> heard;
   std::atomic<bool> answered = false;
   std::atomic<bool> abandoned = false;

@@ -34,7 +34,7 @@ TEST(Train, AFolderOfClassesBecomesAModelThatRunsBesideOthers) {
     const auto frames = records_of("filesrc location=" + stranger + " ! pnmdec" + kChain +
                                    " ! faceattr model=" + scratch / "band.fkm");
     const Json attributes = frames.at(0)["faces"].at(0)["attributes"];
-    EXPECT_EQ(attributes.size(), 8);
+    EXPECT_EQ(attributes.size(), 9);
     EXPECT_EQ(attributes["band"]["label"], banded ? "banded" : "plain");
   }
 }

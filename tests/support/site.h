@@ -11,7 +11,7 @@ struct ClipRecipe {
   int seconds = 10;
   int rate = 10;
   int width = 320;
-  std::string encoder = "x264enc tune=zerolatency key-int-max=10";
+  std::string encoder = "x264enc tune=zerolatency key-int-max=10 option-string=slices=2";
   std::string codec = "h264";
   std::string format = "I420";
 };
