@@ -139,7 +139,7 @@ bool Element::stop() {
 
 bool Element::set_caps(const GstCaps* caps) {
   gst_video_info_init(&stream_.info);
-  if (gst_structure_has_name(gst_caps_get_structure(caps, 0), "video/x-raw") == FALSE) {
+  if (!is_of(caps, "video/x-raw")) {
     return true;
   }
   return host_.guarded([&] {

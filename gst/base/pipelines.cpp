@@ -72,6 +72,12 @@ std::uint64_t count_of(const Owned<GstElement>& element, const char* name) {
   return count;
 }
 
+GstEvent* whole_segment() {
+  GstSegment segment;
+  gst_segment_init(&segment, GST_FORMAT_TIME);
+  return gst_event_new_segment(&segment);
+}
+
 std::optional<Time> upstream_latency(GstPad* sink) {
   const OwnedMini<GstQuery> query(gst_query_new_latency());
   gboolean live = FALSE;

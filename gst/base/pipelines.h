@@ -28,6 +28,19 @@ std::uint64_t count_of(const Owned<GstElement>& element, const char* name);
 inline bool has_flag(const void* event, GstEventTypeFlags flag) {
   return (gst_event_type_get_flags(static_cast<const GstEvent*>(event)->type) & flag) != 0;
 }
+/// By its first structure.
+inline bool is_of(const GstCaps* caps, const char* type) {
+  return gst_structure_has_name(gst_caps_get_structure(caps, 0), type) != FALSE;
+}
+/// A segment event that takes in all times.
+GstEvent* whole_segment();
+/// For a property that only some elements, or some of their versions, have.
+template <class Value>
+void set_if_known(GstElement* element, const char* name, Value value) {
+  if (g_object_class_find_property(G_OBJECT_GET_CLASS(element), name) != nullptr) {
+    g_object_set(element, name, value, nullptr);
+  }
+}
 /// Empty unless the source is live.
 std::optional<Time> upstream_latency(GstPad* sink);
 

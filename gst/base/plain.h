@@ -74,13 +74,6 @@ struct PlainInfo {
 };
 
 template <class Concrete>
-PropertyTable properties_of() {
-  Properties<typename Concrete::Settings> properties;
-  Concrete::declare(properties);
-  return properties;
-}
-
-template <class Concrete>
 Plain* make_plain(GstElement* element, GstDebugCategory* category) {
   return new Concrete(element, category);
 }

@@ -57,11 +57,7 @@ struct Implementation {
 template <class Concrete>
 constexpr Implementation implemented_by() noexcept {
   using Settings = Concrete::Settings;
-  return {[]() -> PropertyTable {
-            Properties<Settings> properties;
-            Concrete::declare(properties);
-            return properties;
-          },
+  return {properties_of<Concrete>,
           [](Host& host) -> std::unique_ptr<Processor> { return std::make_unique<Concrete>(host); },
           [](Processor& processor, const std::any& settings, const Needs& downstream) {
             static_cast<Concrete&>(processor).configure(std::any_cast<const Settings&>(settings), downstream);

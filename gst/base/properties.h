@@ -122,4 +122,11 @@ struct Properties : PropertyTable {
   }
 };
 
+template <class Concrete>
+PropertyTable properties_of() {
+  Properties<typename Concrete::Settings> properties;
+  Concrete::declare(properties);
+  return properties;
+}
+
 }  // namespace facekit::gst

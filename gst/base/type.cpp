@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "gst/base/element.h"
+#include "gst/base/pipelines.h"
 
 namespace facekit::gst {
 namespace {
@@ -39,8 +40,7 @@ gboolean accept_video_meta(GstQuery* query) {
   GstCaps* caps = nullptr;
   gboolean wants_pool = FALSE;
   gst_query_parse_allocation(query, &caps, &wants_pool);
-  if (GstVideoInfo info; wants_pool != FALSE && caps != nullptr &&
-                         gst_structure_has_name(gst_caps_get_structure(caps, 0), "video/x-raw") != FALSE &&
+  if (GstVideoInfo info; wants_pool != FALSE && caps != nullptr && is_of(caps, "video/x-raw") &&
                          gst_video_info_from_caps(&info, caps) != FALSE) {
     const Owned<GstBufferPool> pool(gst_video_buffer_pool_new());
     GstStructure* config = gst_buffer_pool_get_config(pool.get());

@@ -71,10 +71,8 @@ void open_segments(GstElement* parser) {
   const Owned<GstPad> pad(gst_element_get_static_pad(parser, "sink"));
   add_probe(pad.get(), GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, [](GstPadProbeInfo* info) {
     if (GST_EVENT_TYPE(GST_PAD_PROBE_INFO_EVENT(info)) == GST_EVENT_SEGMENT) {
-      GstSegment all;
-      gst_segment_init(&all, GST_FORMAT_TIME);
       gst_event_unref(GST_PAD_PROBE_INFO_EVENT(info));
-      info->data = gst_event_new_segment(&all);
+      info->data = whole_segment();
     }
     return GST_PAD_PROBE_OK;
   });
@@ -83,8 +81,7 @@ void open_segments(GstElement* parser) {
 /// A piece of an H.264 or H.265 frame, from its first slice on.
 GstBuffer* slices_of(GstSample* piece) {
   constexpr std::string_view kStartCode("\0\0\1", 3);
-  const bool h264 =
-      gst_structure_has_name(gst_caps_get_structure(gst_sample_get_caps(piece), 0), "video/x-h264") != FALSE;
+  const bool h264 = is_of(gst_sample_get_caps(piece), "video/x-h264");
   const std::string bytes = bytes_in(gst_sample_get_buffer(piece));
   std::size_t start = bytes.find(kStartCode);
   while (start != std::string::npos &&
@@ -240,10 +237,7 @@ struct Connection::Session {
         parse_pipeline(std::string("rtspsrc name=source buffer-mode=none ") +
                        (request.udp ? "protocols=udp latency=200" : "protocols=tcp latency=1000"));
     const Owned<GstElement> source = element_named(pipeline.get(), "source");
-    if (g_object_class_find_property(G_OBJECT_GET_CLASS(source.get()), "add-reference-timestamp-meta") !=
-        nullptr) {
-      g_object_set(source.get(), "add-reference-timestamp-meta", TRUE, nullptr);
-    }
+    set_if_known(source.get(), "add-reference-timestamp-meta", TRUE);
     log_in(source.get());
     const auto select = +[](GstElement*, guint, GstCaps* caps, gpointer self) -> gboolean {
       return static_cast<Session*>(self)->wants(gst_caps_get_structure(caps, 0));
@@ -252,9 +246,7 @@ struct Connection::Session {
     // Packets that are in order then never wait. The latency is for those that are missing, and for the last
     // ones of a stream of known length.
     const auto hurry = +[](GstBin*, GstBin*, GstElement* element, gpointer) {
-      if (g_object_class_find_property(G_OBJECT_GET_CLASS(element), "faststart-min-packets") != nullptr) {
-        g_object_set(element, "faststart-min-packets", 1U, nullptr);
-      }
+      set_if_known(element, "faststart-min-packets", 1U);
     };
     g_signal_connect(pipeline.get(), "deep-element-added", G_CALLBACK(hurry), nullptr);
     on_new_pad(source.get(), [this, bin = pipeline.get()](GstPad* pad) { unpack(bin, pad); });

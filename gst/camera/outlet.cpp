@@ -5,6 +5,7 @@
 #include "gst/base/bytes.h"
 #include "gst/base/frame.h"
 #include "gst/base/outage.h"
+#include "gst/base/pipelines.h"
 #include "gst/base/plain.h"
 #include "io/recording/libav.h"
 
@@ -28,16 +29,6 @@ OwnedMini<GstCaps> jpeg_caps(GstBuffer* picture) {
                                 : gst_caps_new_simple("image/jpeg", "width", G_TYPE_INT, width, "height",
                                                       G_TYPE_INT, height, "framerate", GST_TYPE_FRACTION, 0,
                                                       1, "parsed", G_TYPE_BOOLEAN, TRUE, nullptr));
-}
-
-bool is_of(const GstCaps* caps, const char* type) {
-  return gst_structure_has_name(gst_caps_get_structure(caps, 0), type) != FALSE;
-}
-
-GstEvent* whole_segment() {
-  GstSegment segment;
-  gst_segment_init(&segment, GST_FORMAT_TIME);
-  return gst_event_new_segment(&segment);
 }
 
 }  // namespace
@@ -66,23 +57,23 @@ void Outlet::idle(Time time) {
   }
 }
 
-GstFlowReturn Outlet::push_silence(Time time) {
+void Outlet::push_silence(Time time) {
   constexpr Time kSample = std::chrono::microseconds(125);
   constexpr guint8 kQuiet = 0xD5;
-  const OwnedMini<GstCaps> caps(gst_caps_from_string("audio/x-alaw, rate=8000, channels=1"));
   if (!pad_ || GST_PAD_IS_EOS(pad_.get())) {
-    return GST_FLOW_OK;
+    return;
   }
+  const OwnedMini<GstCaps> caps(gst_caps_from_string("audio/x-alaw, rate=8000, channels=1"));
   if (!flowing_ && gst_pad_peer_query_accept_caps(pad_.get(), caps.get()) == FALSE) {
     send(gst_event_new_eos());
-    return GST_FLOW_OK;
+    return;
   }
   silence_ = flowing_ ? silence_ : time;
   const gsize count = std::max<Time::rep>(1, (time + kGapInterval / 4 - silence_) / kSample);
   const OwnedMini<GstBuffer> buffer(gst_buffer_new_allocate(nullptr, count, nullptr));
   gst_buffer_memset(buffer.get(), 0, kQuiet, count);
   const Time start = std::exchange(silence_, silence_ + static_cast<Time::rep>(count) * kSample);
-  return push(OwnedMini<GstSample>(gst_sample_new(buffer.get(), caps.get(), nullptr, nullptr)).get(), start);
+  push(OwnedMini<GstSample>(gst_sample_new(buffer.get(), caps.get(), nullptr, nullptr)).get(), start);
 }
 
 bool Outlet::describe(GstSample* sample) {

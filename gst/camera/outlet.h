@@ -20,7 +20,7 @@ class Outlet {
   /// Tells downstream that nothing came up to `time`.
   void idle(Time time);
   /// In place of a camera's sound, which muxers would wait for. Where they cannot take it, their sound ends.
-  GstFlowReturn push_silence(Time time);
+  void push_silence(Time time);
   void send(GstEvent* event) const;
 
  private:

@@ -73,6 +73,17 @@ std::string read_file(const std::filesystem::path& path, std::uintmax_t most_byt
   return bytes;
 }
 
+std::string read_secret(const std::filesystem::path& path) {
+  const std::string text = read_file(path, 65536);
+  return text.substr(0, text.find_first_of("\r\n"));
+}
+
+void require_unused(const std::filesystem::path& path) {
+  if (exists(path)) {
+    throw Error(in_quotes(path.string()) + " already holds results; name another", Cause::kSettings);
+  }
+}
+
 void replace_file(const std::filesystem::path& path, std::string_view bytes, Writing writing) {
   const Uninterrupted guard;
   struct stat before{};

@@ -9,6 +9,12 @@ namespace facekit {
 /// The Error gives the cause alone; the caller names the file.
 std::string read_file(const std::filesystem::path& path, std::uintmax_t most_bytes);
 
+/// The first line, with `read_file`'s Error.
+std::string read_secret(const std::filesystem::path& path);
+
+/// Throws an Error if the name of a result is taken.
+void require_unused(const std::filesystem::path& path);
+
 struct Writing {
   bool secret = false;  ///< a new file is for its owner alone
   bool synced = true;   ///< wait for the disk, so that it also survives a power cut

@@ -16,7 +16,6 @@ namespace {
 using Configuration = Handle<rd_kafka_conf_t, rd_kafka_conf_destroy>;
 
 /// The outbox is the one queue, so librdkafka holds few records, keeps their order and never gives one up.
-constexpr std::size_t kMostHandedOver = 500;
 constexpr auto kUsualSettings = std::to_array<std::pair<const char*, const char*>>({
     {"client.id", "facekit"},
     {"max.in.flight", "1"},
@@ -120,7 +119,7 @@ class Producer {
   }
 
   void feed() {
-    while (parcels_.size() < kMostHandedOver) {
+    while (parcels_.size() < Outbox::kMostTaken) {
       auto message = outbox_->take();
       if (!message) {
         break;
@@ -144,16 +143,16 @@ class Producer {
   }
 
   void settle(void* sent, rd_kafka_resp_err_t fault) {
-    const std::string reason = "the topic " + in_quotes(topic_) + ": " + rd_kafka_err2str(fault);
+    const auto reason = [&] { return "the topic " + in_quotes(topic_) + ": " + rd_kafka_err2str(fault); };
     if (fault == RD_KAFKA_RESP_ERR_NO_ERROR) {
       complained_ = false;
       outbox_->set_connected(true);
       outbox_->delivered();
     } else if (std::ranges::count(kFinalRefusals, fault) > 0) {
-      outbox_->refused(Error("Kafka refuses a record on " + reason, Cause::kWrite));
+      outbox_->refused(Error("Kafka refuses a record on " + reason(), Cause::kWrite));
     } else {
       static_cast<Parcel*>(sent)->handed_over = false;
-      return complain(reason, Cause::kWrite);
+      return complain(reason(), Cause::kWrite);
     }
     parcels_.erase(std::ranges::find_if(parcels_, [&](const Parcel& parcel) { return &parcel == sent; }));
   }

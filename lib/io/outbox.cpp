@@ -10,7 +10,6 @@ namespace facekit {
 namespace {
 
 constexpr std::size_t kMostBytes = std::size_t{64} << 20;
-constexpr std::size_t kMostTaken = 500;  ///< by any publisher at once
 
 }  // namespace
 

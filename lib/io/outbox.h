@@ -23,6 +23,9 @@ class Outbox {
     std::string retained_topic;  ///< for MQTT, if it is a state and not a record
   };
 
+  /// What a publisher may have taken and not yet settled.
+  static constexpr std::size_t kMostTaken = 500;
+
   /// At most 64 MiB wait, whatever the number.
   void set_capacity(std::size_t messages);
   /// Keeps what is owed in that file too, and queues what an earlier run left there. After a crash, a

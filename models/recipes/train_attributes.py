@@ -23,7 +23,7 @@ from train_landmarks import landmarker, refine
 SIZE = 64
 SPAN = 2.6
 FAIRFACE_BATCH, FERPLUS_BATCH, OTHER_BATCH = 80, 38, 10
-GUESS_WEIGHT = 0.4  # of an answer of the first round, where a label has 1
+GUESS_WEIGHT = 0.4  # of a model's answer or an assumption, where a label has 1
 
 NO_YES = ["no", "yes"]
 CLASSES = {

@@ -13,13 +13,12 @@ from label_portraits import GUESSED, Portrait, load_portraits
 from network import Network, dense, pack
 from pictures import Array, Picture, normalise, to_patch
 from resnet import LAYERS, start_from_resnet
-from train_attributes import CLASSES, NO_YES
+from train_attributes import CLASSES, GUESS_WEIGHT, NO_YES
 
 SIZE = 96
 SPAN = 2.6
 DRAWN = {"fairface": 37, "utkface": 10, "all-ages": 10, "masked": 4, "heads": 3}  # for a batch
 MASKED_SHARE = 0.04  # of the faces, which get a painted mask
-GUESS_WEIGHT = 0.4  # of a model's answer or an assumption, where a label has 1
 
 BINARY = {"gender": CLASSES["gender"], **dict.fromkeys((*GUESSED, "mask", "visible"), NO_YES)}
 WEIGHTS = {"gender": 2.0, "beard": 1.0, "moustache": 1.0, "glasses": 0.7, "mask": 0.7, "visible": 0.7}

@@ -1,3 +1,4 @@
+#include "base/files.h"
 #include "base/text.h"
 #include "tools/common/program.h"
 #include "tools/launch/source.h"
@@ -39,9 +40,7 @@ int launch(const Launch& options) {
                            : options.source.empty() ? "demo"
                                                     : options.source;
   for (const std::string& path : {options.records, options.output}) {
-    if (!path.empty() && std::filesystem::exists(path)) {
-      throw Error(in_quotes(path) + " already holds results; name another", Cause::kSettings);
-    }
+    require_unused(path);
   }
   if (is_picture(options.output)) {
     throw Error("the output is an MP4, so its name cannot be " + in_quotes(options.output), Cause::kSettings);

@@ -42,8 +42,7 @@ bool sends_mjpeg(const std::string& uri) {
   GstCaps* found = nullptr;
   g_object_get(gst::element_named(probe.get(), "type").get(), "caps", &found, nullptr);
   const OwnedMini<GstCaps> caps(found);
-  return caps &&
-         gst_structure_has_name(gst_caps_get_structure(found, 0), "multipart/x-mixed-replace") != FALSE;
+  return caps && gst::is_of(found, "multipart/x-mixed-replace");
 }
 
 void feed_picture(GstElement* source, const std::string& path) try {
@@ -86,10 +85,8 @@ void feed_picture(GstElement* source, const std::string& path) try {
 void encode_sound(GstElement* pipeline, GstElement* decoder, GstElement* recorder) {
   gst::on_new_pad(decoder, [pipeline, recorder](GstPad* pad) {
     const OwnedMini<GstCaps> caps(gst_pad_query_caps(pad, nullptr));
-    const Owned<GstPad> inlet(gst_structure_has_name(gst_caps_get_structure(caps.get(), 0), "audio/x-raw") !=
-                                      FALSE
-                                  ? gst_element_request_pad_simple(recorder, "audio")
-                                  : nullptr);
+    const Owned<GstPad> inlet(
+        gst::is_of(caps.get(), "audio/x-raw") ? gst_element_request_pad_simple(recorder, "audio") : nullptr);
     if (GstElement* encoder = inlet ? gst_parse_bin_from_description(
                                           "queue ! audioconvert ! audioresample ! avenc_aac", TRUE, nullptr)
                                     : nullptr) {

@@ -54,9 +54,7 @@ void prepare_media(GstRTSPMediaFactory* /*factory*/, GstRTSPMedia* media, gpoint
   const Owned<GstElement> bin(gst_rtsp_media_get_element(media));
   GstElement* pipeline = GST_ELEMENT_PARENT(bin.get());
   const auto added = +[](GstBin*, GstElement* element, gpointer) {
-    if (g_object_class_find_property(G_OBJECT_GET_CLASS(element), "rtcp-sync-send-time") != nullptr) {
-      g_object_set(element, "rtcp-sync-send-time", FALSE, nullptr);
-    }
+    gst::set_if_known(element, "rtcp-sync-send-time", FALSE);
   };
   g_signal_connect(pipeline, "element-added", G_CALLBACK(added), nullptr);
   const auto said =
@@ -68,8 +66,7 @@ void prepare_media(GstRTSPMediaFactory* /*factory*/, GstRTSPMedia* media, gpoint
 void require_login(GstRTSPServer* server, GstRTSPMediaFactory* factory, const Options& options) {
   std::string password = g_getenv("RESTREAM_PASSWORD") != nullptr ? g_getenv("RESTREAM_PASSWORD") : "";
   if (!options.password_file.empty()) {
-    password = read_file(options.password_file, 65536);
-    password = password.substr(0, password.find_first_of("\r\n"));
+    password = read_secret(options.password_file);
   }
   if (options.user.empty() != password.empty()) {
     throw Error("a login takes --user, and --password-file or the variable RESTREAM_PASSWORD",

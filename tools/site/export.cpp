@@ -155,9 +155,7 @@ int redact(const fs::path& video, const fs::path& records, FaceId id, const fs::
 
 int export_visit(const ExportOptions& options) {
   const fs::path output = fs::absolute(options.output);
-  if (exists(output)) {
-    throw Error(in_quotes(options.output) + " already holds results; name another", Cause::kSettings);
-  }
+  require_unused(options.output);
   const auto visit = VisitIndex(options.folder).named(options.visit);
   if (!visit) {
     throw Error("there is no visit " + in_quotes(options.visit) + "; `facekit find` gives each one's `visit`",

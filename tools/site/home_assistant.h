@@ -12,7 +12,6 @@ class HomeAssistant {
   /// `shard` tells the processes of one site apart, and is empty if there is only one.
   HomeAssistant(Discovery discovery, const std::string& shard);
 
-  const Discovery& discovery() const { return discovery_; }
   void show(const std::vector<CameraStatus>& cameras);
   /// Of a camera that has left the site.
   void withdraw(const std::string& camera);

@@ -10,7 +10,7 @@ namespace facekit::cli {
 /// What runs for one camera, as pieces of a launch line. A camera whose plan is the same is left alone.
 struct CameraPlan {
   std::string name;
-  std::filesystem::path folder;  ///< of its fragments; empty for a single file
+  std::filesystem::path folder;  ///< of its fragments, or else its single file
   std::string source;
   std::string sub_stream;  ///< the source to analyse, if it is another
   std::string recorder;

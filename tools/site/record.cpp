@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/log.h"
 #include "base/text.h"
 #include "io/recording/recording.h"
 #include "tools/live/signals.h"
@@ -31,9 +32,11 @@ int record(const std::string& camera, const std::string& target, const RecordOpt
   // Several may share a folder, so a crash's ends are written only by one that has it to itself.
   std::optional<Tenancy> tenancy;
   try {
-    single ? void() : void(tenancy.emplace(plan));
-  } catch (const Error&) {
-    tenancy.reset();
+    if (!single) {
+      tenancy.emplace(plan);
+    }
+  } catch (const Error& error) {
+    FACEKIT_LOG("%s", error.what());
   }
   return Run(plan.name, pipeline_of(plan, false)).complete();
 }

@@ -8,7 +8,6 @@
 #include "base/text.h"
 #include "gst/base/pipelines.h"
 #include "io/kafka.h"
-#include "io/mqtt_client.h"
 
 namespace facekit::cli {
 namespace {
@@ -59,9 +58,7 @@ void try_to_start(const ElementSettings& settings) {
   if (settings.factory == "facecamerasrc") {
     std::ignore = CameraAddress(text("uri"), text("user"), text("password"));
   } else if (settings.factory == "facemqttsink") {
-    std::ignore = MqttClient(
-        {text("uri"), text("topic"), text("client-id"), text("ca-file"), text("cert-file"), text("key-file")},
-        nullptr);
+    std::ignore = MqttClient(settings.as_mqtt(), nullptr);
   } else if (settings.factory == "facekafkasink") {
     KafkaSettings{text("brokers"), text("topic"), text("settings")}.check();
   } else if (!settings.factory.ends_with("sink") && settings.factory != "facesnapshot") {
@@ -92,6 +89,11 @@ Mistake unknown_name(unsigned line, const std::string& context, const std::strin
   const bool near = nearest != known.end() && edit_distance(name, *nearest) <= 2;
   return {line, context + " " + in_quotes(name) +
                     (near ? "; is it " + in_quotes(*nearest) + "?" : "; it has " + joined(known))};
+}
+
+MqttSettings ElementSettings::as_mqtt() const {
+  return {text_of("uri"),     text_of("topic"),     text_of("client-id"),
+          text_of("ca-file"), text_of("cert-file"), text_of("key-file")};
 }
 
 std::string ElementSettings::description() const {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "io/mqtt_client.h"
 
 namespace facekit::cli {
 
@@ -34,6 +35,8 @@ struct ElementSettings {
   std::string text_of(const std::string& property) const {
     return values.contains(property) ? values.at(property).text : "";
   }
+  /// Of a facemqttsink.
+  MqttSettings as_mqtt() const;
   /// As a piece of a launch line.
   std::string description() const;
   /// Throws the Mistake that would keep the element from starting. It connects to nothing, and writes

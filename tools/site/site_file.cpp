@@ -28,8 +28,7 @@ const Entry* optional_in(const Fields& fields, const std::string& key) {
 
 std::string secret_in(const Entry& file) {
   try {
-    const std::string text = read_file(file.text(), 65536);
-    return text.substr(0, text.find_first_of("\r\n"));
+    return read_secret(file.text());
   } catch (const Error& error) {
     throw Mistake(file.line(), "cannot read " + in_quotes(file.text()) + ": " + error.what());
   }
@@ -129,10 +128,7 @@ class SiteReader {
       throw Mistake(line, "discovery is false, or Home Assistant's topic prefix");
     }
     if (prefix != "false") {
-      const std::string id = sink.text_of("client-id");
-      plan_.discovery = {{sink.text_of("uri"), sink.text_of("topic"), id, sink.text_of("ca-file"),
-                          sink.text_of("cert-file"), sink.text_of("key-file")},
-                         prefix == "true" ? "homeassistant" : prefix};
+      plan_.discovery = {sink.as_mqtt(), prefix == "true" ? "homeassistant" : prefix};
     }
   }
 
@@ -194,8 +190,7 @@ class SiteReader {
     ElementSettings detector =
         element_in(fields, "facedetect2", element_in(fields, "facedetect", {"facedetect2"}));
     detector.assume("updates", "none");
-    std::string line =
-        checked(element_in(fields, "facewatch")) + " name=watch ! " + checked(detector) + " name=detector";
+    std::string line = checked(element_in(fields, "facewatch")) + " name=watch ! " + checked(detector);
     if (!is_off(fields, "faceattr")) {
       line += " ! " + checked(element_in(fields, "facealign")) + " ! " +
               checked(element_in(fields, "facefeatures"));

@@ -16,11 +16,16 @@ Box chroma_region(Box region, Size size) {
   return region;
 }
 
+/// Channels that share their rows are resized in one pass.
+bool interleaved(std::span<const Channel> channels) {
+  return std::abs(channels[1].data - channels[0].data) < channels[0].step;
+}
+
 void resize_chroma(std::span<const Channel, 2> chroma, const Box& region, Image& target) {
   const Box unit = Box::of(chroma[0].subsampling);
   const Box samples = Affine::scaling(1 / unit.width, 1 / unit.height)(chroma_region(region, target.size()));
   const auto planes = std::span(target.planes).last<2>();
-  if (std::abs(chroma[1].data - chroma[0].data) < chroma[0].step) {
+  if (interleaved(chroma)) {
     resize(chroma, samples, planes);
   } else {
     resize(chroma.first<1>(), samples, planes.first<1>());
@@ -35,9 +40,7 @@ void resize_rgb(const ImageView& source, const Box& region, Image& target) {
     rgb[c].resize(target.size());
     yuv[c].resize(target.size());
   }
-  // Channels that share their rows are done in one pass.
-  const std::size_t together =
-      std::abs(source.channels[1].data - source.channels[0].data) < source.channels[0].step ? 3 : 1;
+  const std::size_t together = interleaved(source.channels) ? 3 : 1;
   for (std::size_t first = 0; first < 3; first += together) {
     resize(std::span(source.channels).subspan(first, together), region,
            std::span(rgb).subspan(first, together));

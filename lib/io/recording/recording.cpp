@@ -1,5 +1,6 @@
 #include "io/recording/recording.h"
 
+#include "base/files.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "io/recording/sound.h"
@@ -25,9 +26,8 @@ Recording::Recording(RecordingSettings settings) : settings_(std::move(settings)
   if (settings_.location.empty()) {
     throw Error("set location to a folder, or to an .mp4 or .mkv file", Cause::kSettings);
   }
-  if (single() && exists(settings_.location)) {
-    throw Error(in_quotes(settings_.location.string()) + " already holds results; name another",
-                Cause::kSettings);
+  if (single()) {
+    require_unused(settings_.location);
   }
   const fs::path folder = single() ? absolute(settings_.location).parent_path() : settings_.location;
   // A full disk may get room again.
@@ -60,7 +60,8 @@ void Recording::attempt(const std::function<void()>& action) {
     counts->failing = 0;
   }
   if (take_ && unannounced_ && counts->failing == 0) {
-    begin_sidecar(*std::exchange(unannounced_, std::nullopt), take_->start());
+    unannounced_ = false;
+    begin_sidecar(take_->path(), take_->start());
   }
 }
 
@@ -136,7 +137,7 @@ void Recording::open_take(const TrackFormat& format, const Packet& key_frame) {
   FACEKIT_LOG("writing '%s'", name.c_str());
   counted_ = 0;
   outgrown_ = false;
-  unannounced_ = single() ? std::nullopt : std::optional(name);
+  unannounced_ = !single();
   for (const auto& [time, render] : std::exchange(early_records_, {})) {
     take_->add_text(time, render(take_->start()));
   }

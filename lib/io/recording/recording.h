@@ -65,8 +65,8 @@ class Recording {
   std::unique_ptr<Take> take_;
   std::uint64_t counted_ = 0;  ///< of its frames
   int files_ = 0;
-  bool outgrown_ = false;  ///< it cannot hold the sound
-  std::optional<std::filesystem::path> unannounced_;
+  bool outgrown_ = false;     ///< it cannot hold the sound
+  bool unannounced_ = false;  ///< its sidecar has not begun
   std::unique_ptr<SoundConverter> sound_;
   bool silent_ = false;
   std::deque<Packet> early_sound_;

@@ -29,8 +29,8 @@ struct Stock {
 /// written. The index drops their rows when it is next opened.
 Stock apply_retention(const Retention& limits, const Holdings& holdings, VisitIndex& index, UtcTime now);
 
-/// Deletes the snapshots older than `limit` that no record names, as after a full disk. It reads whole
-/// folders.
+/// Deletes the snapshots that are too old for any fragment after `limit` to name them, which takes in those
+/// whose records a full disk lost. It reads whole folders.
 void sweep_snapshots(const Holdings& holdings, UtcTime limit);
 
 }  // namespace facekit
