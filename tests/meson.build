@@ -143,6 +143,7 @@ endforeach
 google_benchmark = dependency('benchmark', include_type: 'system')
 bench_needs = {
   'libraries': [google_benchmark, opencv, eigen, cpp.find_library('yuv', required: false, disabler: true)],
+  'likeness': [],
   'methods': google_benchmark,
   'scenes': [],
   'share': [],

@@ -21,6 +21,12 @@ class Grid {
   std::uint8_t& at(int x, int y) { return marks_[static_cast<std::size_t>(y) * size_.width + x]; }
   bool at(int x, int y) const { return marks_[static_cast<std::size_t>(y) * size_.width + x] != 0; }
   bool any() const { return std::ranges::find(marks_, 1) != marks_.end(); }
+  bool any(const Box& box) const {
+    bool found = false;
+    touched(box, [&](int x, int y) { found = found || at(x, y); });
+    return found;
+  }
+  std::ptrdiff_t count() const { return std::ranges::count(marks_, 1); }
   Point centre(int x, int y) const {
     return Point{static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F} * cell_;
   }
@@ -39,16 +45,21 @@ class Grid {
 
   /// Marks or clears the cells that `box` touches.
   void mark(const Box& box, bool value = true) {
+    touched(box, [&](int x, int y) { at(x, y) = value ? 1 : 0; });
+  }
+
+ private:
+  template <class Visit>
+  void touched(const Box& box, const Visit& visit) const {
     const Box area = intersection(Affine::scaling(1 / cell_, 1 / cell_)(box), Box::of(size_));
     for (int y = static_cast<int>(area.y);
          !area.empty() && y < size_.height && static_cast<float>(y) < area.bottom(); ++y) {
       for (int x = static_cast<int>(area.x); x < size_.width && static_cast<float>(x) < area.right(); ++x) {
-        at(x, y) = value ? 1 : 0;
+        visit(x, y);
       }
     }
   }
 
- private:
   static int cells(int pixels, float cell) {
     return std::max(1, static_cast<int>(std::ceil(static_cast<float>(pixels) / cell)));
   }

@@ -15,8 +15,9 @@ Array = NDArray[Any]
 
 TARGET_CONTRAST = 48.0
 MAX_GAIN = 4.0
-MIDDLE_CONTRAST = 36.0
-MAX_MIDDLE_GAIN = 6.0
+PART_CONTRAST = 50.0
+PART_BRIGHTNESS = 0.2  # this share of it counts as contrast, which steadies the gain
+MAX_PART_GAIN = 6.0
 
 
 def read_bgr(path: Path) -> Array:
@@ -77,10 +78,9 @@ def normalise(patch: Array) -> Array:
     return cv2.transform(patch, np.array([[gain, 0, 0, luma], [0, gain, 0, chroma], [0, 0, gain, chroma]]))
 
 
-def normalise_by_middle(patch: Array) -> Array:
-    """The same by the patch's middle half, whose colour becomes grey, so that a bright background changes nothing."""
-    inset = len(patch) // 4
-    mean, deviation = (values[:, 0] for values in cv2.meanStdDev(patch[inset:-inset, inset:-inset]))
-    gain = MIDDLE_CONTRAST / max(float(deviation[0]), MIDDLE_CONTRAST / MAX_MIDDLE_GAIN)
-    gains = np.array([gain, gain / 2, gain / 2])
-    return cv2.transform(patch, np.column_stack([np.diag(gains), 128 - gains * mean]))
+def normalise_by_part(patch: Array, left: int, top: int, side: int) -> Array:
+    """The same by a square, whose colour becomes grey, so that a bright background changes nothing."""
+    mean, deviation = (values[:, 0].tolist() for values in cv2.meanStdDev(patch[top : top + side, left : left + side]))
+    gain = PART_CONTRAST / max(deviation[0] + PART_BRIGHTNESS * mean[0], PART_CONTRAST / MAX_PART_GAIN)
+    luma, blue, red = (128 - gain * level for level in mean)
+    return cv2.transform(patch, np.array([[gain, 0, 0, luma], [0, gain, 0, blue], [0, 0, gain, red]]))

@@ -2,15 +2,18 @@
 
 import math
 import random
+from pathlib import Path
 
 import cv2
 import numpy as np
 import torch
 from augment import degrade, skew, tilt, tilted
 from boxes import box_loss, decode, iou
+from container import read_model
 from fit import Batch, Losses, fit, parser, start
 from network import Layer, Network, pack, residual
 from pictures import Array, Picture, square, to_patch
+from quantise import restore
 from sampling import Sampler
 from torch.nn import functional
 
@@ -139,9 +142,13 @@ def losses(net: Network, blocks: torch.Tensor, truth: torch.Tensor) -> Losses:
 
 
 def main() -> None:
-    args = start(parser(__doc__, steps=56000))
-    sampler = Sampler(args.work)
-    fit(proposer(), lambda: batch(sampler), losses, args.steps, args.work / "proposer.pt")
+    options = parser(__doc__, steps=56000)
+    options.add_argument("--start", type=Path, help="a detector whose proposer is trained further")
+    args = start(options)
+    sampler, net = Sampler(args.work), proposer()
+    if args.start:
+        restore(net, read_model(args.start)["proposer"], torch.cat([batch(sampler)[0] for _ in range(8)]))
+    fit(net, lambda: batch(sampler), losses, args.steps, args.work / "proposer.pt", 0.7 if args.start else 1)
 
 
 if __name__ == "__main__":

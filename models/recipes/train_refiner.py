@@ -131,7 +131,7 @@ class Lessons:
         self.faces.rate(faces, (1 - scores[:POSITIVES] * overlaps).clamp(0.15, 0.5))
         return {
             "score": functional.binary_cross_entropy_with_logits(output[:, 0], wanted),
-            "box": 1.2 * box_loss(boxes, truth[:, :4]).mean(),
+            "box": 2.5 * box_loss(boxes, truth[:, :4]).mean(),
             "landmarks": 1.2 * misses.abs().mean() / UNIT,
         }
 

@@ -1,8 +1,9 @@
 """Writes a scene of LFW's people with exact truth: I420 frames to standard output, and a line of boxes for each.
 
-Usage: composed.py PEOPLE KIND SEED TRUTH, where KIND is queue, crossings or steps. Needs python3-opencv.
+Usage: composed.py PEOPLE KIND SEED TRUTH, where KIND is queue, crossings, steps or throng. Needs python3-opencv.
 """
 
+import functools
 import json
 import math
 import random
@@ -51,16 +52,35 @@ def steps(person, time):
     return None
 
 
+@functools.cache
+def gait(_person):
+    ranges = (0, 0.5), (3, 4.2), (20, 60), (0, 6), (-60, 420), (115, 140)
+    return [random.uniform(*limits) for limits in ranges]
+
+
+def throng(person, time):
+    """Close behind each other and weaving, so that heads hide others, and some first show from behind one."""
+    delay, duration, sway, phase, veer, level = gait(person)
+    walked = (time - 0.55 * person - delay) / duration
+    if 0 <= walked <= 1:
+        x = 690 - 350 * min(1, 1.6 * walked) ** 0.8 + sway * walked * math.sin(phase + 3 * time) + veer * walked**3
+        return x, level + 440 * walked**9, 32 / (1 - 0.78 * walked)
+    return None
+
+
 def main(folder, kind, seed, truth):
     random.seed(seed)
     rng = np.random.default_rng(int(seed))
-    path = {"queue": queue, "crossings": crossings, "steps": steps}[kind]
+    path = {"queue": queue, "crossings": crossings, "steps": steps, "throng": throng}[kind]
     folders = random.sample(sorted(Path(folder).iterdir()), 10)
     photos = [cv2.imread(str(min(person.iterdir()))) for person in folders]
     phases = rng.uniform(0, 6, (len(photos), 3))
     ground = cv2.resize(rng.uniform(60, 200, (5, 6, 1)).repeat(3, 2), (WIDTH, HEIGHT)).astype(np.uint8)
+    if kind == "throng":
+        ground[:220, 380:480] = 255  # a window
+    across = np.linspace(-1, 1, 250, dtype=np.float32)[:, None]
     noise, mask, lines = rng.normal(0, 3, (HEIGHT + 16, WIDTH, 3)).astype(np.int16), figure(), []
-    for frame in range(FPS * {"queue": 10, "crossings": 10, "steps": 16}[kind]):
+    for frame in range(FPS * {"queue": 10, "crossings": 10, "steps": 16, "throng": 10}[kind]):
         picture, owner, boxes = ground.copy(), np.full((HEIGHT, WIDTH), -1, np.int8), {}
         places = [(place, person) for person in range(len(photos)) if (place := path(person, frame / FPS))]
         for (x, y, height), person in sorted(places, key=lambda item: item[0][2]):
@@ -71,6 +91,13 @@ def main(folder, kind, seed, truth):
             view[:, 2] += (x, y + 3 * math.sin(frame / 2.5 + person)) - view @ (*FACE[:2], 1)
             cover = cv2.warpAffine(mask, view, (WIDTH, HEIGHT))
             lit = cv2.convertScaleAbs(photos[person], alpha=0.8 + 0.25 * light)
+            if kind == "throng":  # light from one side, and of another colour on the way
+                shade = (
+                    0.7
+                    * np.exp(0.5 * turn * np.tanh(5 * across))
+                    * (1 + 0.2 * (y / HEIGHT - 0.6) * np.array([-1, 0, 1]))
+                )
+                lit = cv2.convertScaleAbs(lit * shade.astype(np.float32), beta=15)
             picture = cv2.blendLinear(cv2.warpAffine(lit, view, (WIDTH, HEIGHT)), picture, cover, 1 - cover)
             owner[cover > 0.5] = person
             boxes[person] = [x - FACE[2] * scale / 2, y - height / 2, FACE[2] * scale, height]

@@ -6,7 +6,7 @@ import subprocess
 from collections import Counter
 from pathlib import Path
 
-from measure import TOOLS, WORK, data, launch, output, table
+from measure import BUILD, TOOLS, WORK, data, decoder, launch, output, table
 
 CONDITIONS = [(step, grey) for step in (1, 3, 6) for grey in (False, True)]
 HEADER = ["People", "Tracks on them", "Tracks on several people", "Face-frames under the own id, %"]
@@ -46,13 +46,19 @@ def door():
     table("The door", ["fps", "", *HEADER], rows)
 
 
+def likeness():
+    rates = output(BUILD / "tests/bench-likeness", decoder(data() / "clips/door.mkv"), data() / "clips/door.jsonl")
+    header = ["Up to 0.35 s apart", "0.4 to 2 s apart"]
+    table("Equal error rate of appearance, %", header, [[f"{float(rate):.1f}" for rate in rates.split()]])
+
+
 def composed():
     """FACEKIT_PEOPLE=train takes people that may be used to choose settings."""
     people = data() / "lfw" / os.environ.get("FACEKIT_PEOPLE", "dev")
     frames, truth = WORK / "scene.raw", WORK / "truth.jsonl"
 
     def rows():
-        for kind in ("queue", "crossings", "steps"):
+        for kind in ("queue", "crossings", "steps", "throng"):
             results = {step: [] for step, _ in CONDITIONS}
             for seed in range(2):
                 with frames.open("wb") as file:

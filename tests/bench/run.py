@@ -38,6 +38,7 @@ TABLES = {
         accuracy.tracking,
         identity.door,
         identity.composed,
+        identity.likeness,
         accuracy.settling,
         learning.kernels,
         learning.classic,

@@ -94,8 +94,10 @@ def decoding():
     clips = data() / "clips"
     still = encode(
         f"{decoder(clips / 'no-faces.mp4')} ! identity eos-after=2 ! videoscale ! video/x-raw,width=1920,height=1080"
-        " ! imagefreeze num-buffers=1500 ! video/x-raw,framerate=25/1",
-        "still-1080p",
+        " ! imagefreeze num-buffers=500 ! video/x-raw,framerate=25/1 ! compositor name=sensor sink_1::alpha=0.06"
+        " ! identity name=noisy videotestsrc pattern=snow num-buffers=500"
+        " ! video/x-raw,width=1920,height=1080,framerate=25/1 ! sensor. noisy.",
+        "noisy-still-1080p",
     )
 
     def rows():

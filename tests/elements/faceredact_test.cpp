@@ -1,3 +1,4 @@
+#include "base/image/tone.h"
 #include "support/checks.h"
 #include "support/harness.h"
 #include "support/portraits.h"
@@ -113,6 +114,29 @@ TEST(FaceRedact, FollowsAFaceThroughFramesThatMissIt) {
         harness.push(Still(index < 15 ? scene.place(0, centre, 60).image() : scene.image()).frame(index)));
     EXPECT_LE(static_cast<std::uint8_t>(out[180 * 640 + static_cast<int>(centre.x)]), 16) << index;
     EXPECT_EQ(static_cast<std::uint8_t>(out[180 * 640 + static_cast<int>(centre.x) - 90]), 128) << index;
+  }
+}
+
+TEST(FaceRedact, HidesANewcomerFromItsFirstFrameAndForAsLongAsItStandsStill) {
+  for (const float light : {1.F, 0.2F}) {
+    Scene scene({640, 360});
+    const Harness harness("facedetect2 ! faceredact style=fill", Still(scene.image()).caps);
+    std::vector<Point> places;
+    for (int index = 0; index < 70; ++index) {
+      if (const int person = index / 7; index % 7 == 3 && person < 6) {
+        const auto step = static_cast<float>(person);
+        scene.place(person, places.emplace_back(Point{40 + 105 * step, 300 - 45 * step}), 20 + 9 * step);
+      }
+      Image image = scene.image();
+      stretch(image.planes[0], 0, 20, light);
+      const std::string out = bytes_of(harness.push(Still(image).frame(index)));
+      for (const Point place : places) {
+        EXPECT_LE(static_cast<std::uint8_t>(out[static_cast<int>(place.y) * 640 + static_cast<int>(place.x)]),
+                  16)
+            << light << " " << index << " " << place.x;
+      }
+      EXPECT_GT(static_cast<std::uint8_t>(out[350 * 640 + 600]), 16);
+    }
   }
 }
 

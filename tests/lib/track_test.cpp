@@ -184,6 +184,51 @@ TEST(Tracking, FacesThatCrossKeepTheirIds) {
   EXPECT_NE(leftmost(frames.front()), leftmost(frames.back()));
 }
 
+/// Person 0 walks in front of a face and hides it for half a second. Returns the id of `after`, who is then
+/// there, or 0 if it is that of `before`.
+FaceId id_after_passing(int fps, int before, int after) {
+  Watcher watcher(fps);
+  const auto frames = watcher.watch(3s, [&](float t) {
+    watcher.scene.place(t < 1.5F ? before : after, {320, 180}, 44).place(0, {80 + 160 * t, 185}, 90);
+  });
+  const auto behind = [](const FrameFaces& frame) {
+    return std::ranges::min(frame.faces, {}, [](const Face& face) { return face.box.height; });
+  };
+  EXPECT_EQ(frames.back().faces.size(), 2);
+  return behind(frames.back()).id == behind(frames.front()).id ? 0 : behind(frames.back()).id;
+}
+
+TEST_P(AtFrameRate, OnlyTheSamePersonComesOutFromBehindAHeadWithTheSameId) {
+  for (int person = 1; person < 5; ++person) {
+    EXPECT_EQ(id_after_passing(GetParam(), person, person), 0) << person;
+    EXPECT_EQ(id_after_passing(GetParam(), person, person + 1), 3) << person;
+  }
+}
+
+TEST(Tracking, InABusyPictureOnlySmallNewcomersFarFromAnyoneWait) {
+  Watcher watcher(25);
+  int flicker = 0;
+  const auto busy = [&](float) {
+    const auto level = static_cast<std::uint8_t>(40 + 37 * ++flicker % 160);
+    Canvas(watcher.scene.view()).fill({0, 0, 640, 150}, {level, level, level});
+    watcher.scene.place(0, {100, 250}, 60);
+  };
+  const auto found_within = [&](Time wait, Point place, float height) {
+    watcher.watch(11s, busy);
+    return watcher
+               .watch(wait,
+                      [&](float t) {
+                        busy(t);
+                        watcher.scene.place(1, place, height);
+                      })
+               .back()
+               .faces.size() == 2;
+  };
+  EXPECT_TRUE(found_within(201ms, {500, 250}, 60));
+  EXPECT_TRUE(found_within(201ms, {165, 250}, 28));
+  EXPECT_TRUE(found_within(1s, {400, 300}, 24));
+}
+
 TEST(Tracking, AStillSceneIsScannedOnlyInSlowSweeps) {
   Watcher watcher(25);
   const auto frames = watcher.watch(12s, [&](float) { watcher.scene.place(0, {300, 180}, 60); });

@@ -88,14 +88,15 @@ HWY_EXPORT(mix_samples);
 HWY_EXPORT(remix_chroma);
 HWY_EXPORT(add_gains);
 
-Moments moments(const Plane& plane, int inset) {
-  const Size size{plane.size().width - 2 * inset, plane.size().height - 2 * inset};
+static Moments moments(const Plane& plane, const Box& part) {
+  const Size size{static_cast<int>(part.width), static_cast<int>(part.height)};
   double sum = 0;
   double squares = 0;
   for (int y = 0; y < size.height; ++y) {
     std::uint32_t row_sum = 0;
     std::uint32_t row_squares = 0;
-    for (const std::uint32_t sample : std::span(plane.row(y + inset) + inset, size.width)) {
+    for (const std::uint32_t sample :
+         std::span(plane.row(y + static_cast<int>(part.y)) + static_cast<int>(part.x), size.width)) {
       row_sum += sample;
       row_squares += sample * sample;
     }
@@ -107,6 +108,8 @@ Moments moments(const Plane& plane, int inset) {
   return {static_cast<float>(mean),
           static_cast<float>(std::sqrt(std::max(0.0, squares / count - mean * mean)))};
 }
+
+Moments moments(const Plane& plane) { return moments(plane, Box::of(plane.size())); }
 
 void stretch(Plane& plane, float from, float to, float gain) {
   HWY_DYNAMIC_DISPATCH(stretch_samples)(plane, from, to, gain);
@@ -122,15 +125,16 @@ void normalise(Image& image) {
   stretch(image.planes[2], 128, 128, gain);
 }
 
-void normalise_by_middle(Image& image) {
-  constexpr float kContrast = 36;
+void normalise_by_part(Image& image, const Box& part) {
+  constexpr float kContrast = 50;
+  constexpr float kBrightness = 0.2F;  // this share of it counts as contrast, which steadies the gain
   constexpr float kMaxGain = 6;
-  const auto middle = [](const Plane& plane) { return moments(plane, plane.size().width / 4); };
-  const auto [mean, deviation] = middle(image.planes[0]);
-  const float gain = kContrast / std::max(deviation, kContrast / kMaxGain);
+  const auto [mean, deviation] = moments(image.planes[0], part);
+  const float gain = kContrast / std::max(deviation + kBrightness * mean, kContrast / kMaxGain);
   stretch(image.planes[0], mean, 128, gain);
-  stretch(image.planes[1], middle(image.planes[1]).mean, 128, gain / 2);
-  stretch(image.planes[2], middle(image.planes[2]).mean, 128, gain / 2);
+  for (Plane& chroma : std::span(image.planes).last<2>()) {
+    stretch(chroma, moments(chroma, Affine::scaling(0.5F, 0.5F)(part)).mean, 128, gain);
+  }
 }
 
 void to_bt601(ColourMatrix from, Image& image) {

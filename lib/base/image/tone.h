@@ -9,8 +9,7 @@ struct Moments {
   float deviation = 0;
 };
 
-/// Of all but `inset` samples at each edge.
-Moments moments(const Plane& plane, int inset = 0);
+Moments moments(const Plane& plane);
 
 /// Replaces each sample with `to + (sample - from) * gain`, saturating. The gain is below 8.
 void stretch(Plane& plane, float from, float to, float gain);
@@ -18,9 +17,9 @@ void stretch(Plane& plane, float from, float to, float gain);
 /// Gives luma the mean and contrast that the networks were trained on; chroma takes the same gain.
 void normalise(Image& image);
 
-/// The same by the middle half of a square patch, whose colour becomes grey, so that neither a bright
-/// background nor the colour of the light changes it.
-void normalise_by_middle(Image& image);
+/// The same by a part of the image, whose colour becomes grey, so that neither a bright background nor the
+/// colour of the light changes it. The part lies inside the image, at even coordinates.
+void normalise_by_part(Image& image, const Box& part);
 
 /// Changes an image that was made by another matrix.
 void to_bt601(ColourMatrix from, Image& image);

@@ -14,7 +14,10 @@ constexpr float kSizeError = 2;  ///< px; a face that measures this much too sma
 
 constexpr float kLargeFace = 3;         ///< in least face heights
 constexpr float kSmallProposal = 0.8F;  ///< of the least height; a smaller proposal is not judged
-constexpr float kHintScore = 0.12F;     ///< a proposal on a face that is not upright may be this weak
+constexpr float kBetter = 1.25F;        ///< a dismissed proposal is judged again at this many times its score
+constexpr float kFaint =
+    0.3F;  ///< of final scores; a search for no less has no use for the faintest proposals
+constexpr float kHintScore = 0.12F;  ///< a proposal on a face that is not upright may be this weak
 
 // Of the refiner's own scores.
 constexpr float kGlimpse = 0.15F;  ///< worth a second look, if the face was far from the patch's centre
@@ -123,7 +126,8 @@ Detection NetworkDetector::follow(const ImageView& image, const Box& expected) {
 
 // Of proposals that overlap, the best is judged first, and the next only if that one is in doubt.
 std::vector<Detection> NetworkDetector::settle(const ImageView& image, std::vector<Detection> proposals,
-                                               std::vector<Box> settled) {
+                                               const Search& search) {
+  std::vector<Box> settled(search.known.begin(), search.known.end());
   std::vector<Detection> found;
   while (!proposals.empty()) {
     std::vector<Box> boxes;
@@ -139,9 +143,13 @@ std::vector<Detection> NetworkDetector::settle(const ImageView& image, std::vect
       }
     }
     for (std::size_t i = 0; const Detection& face : judge(image, boxes)) {
-      if (found.emplace_back(model_->with_proposal(face, scores[i++])).score > kLikely) {
+      const float score = found.emplace_back(model_->with_proposal(face, scores[i])).score;
+      if (score > kLikely) {
         settled.push_back(face.box);
+      } else if (search.dismissed != nullptr && score < model_->gates.suspicion / 2) {
+        search.dismissed->push_back({boxes[i], scores[i]});
       }
+      ++i;
     }
     proposals = std::move(waiting);
   }
@@ -155,8 +163,9 @@ std::optional<float> NetworkDetector::suspicion() const {
 std::vector<Detection> NetworkDetector::scan(const ImageView& image, const Search& search) {
   const DetectorModel::Gates& gates = model_->gates;
   const float usual_gate = search.where != nullptr ? gates.partial : gates.scan;
-  const float gate = search.thorough ? gates.thorough : usual_gate;
-  const float large_gate = search.where != nullptr ? gates.scan : gates.thorough;
+  const float thorough_gate = search.min_score < kFaint ? gates.thorough : gates.scan;
+  const float gate = search.thorough ? thorough_gate : usual_gate;
+  const float large_gate = search.where != nullptr && !search.thorough ? gates.scan : gates.thorough;
   auto proposals = proposer_.propose(image, search,
                                      std::min({gate, large_gate, search.hints != nullptr ? kHintScore : 1}));
   std::erase_if(proposals,
@@ -167,9 +176,13 @@ std::vector<Detection> NetworkDetector::scan(const ImageView& image, const Searc
     *search.hints = proposals;
   }
   std::erase_if(proposals, [&](const Detection& d) {
-    return d.score < (d.box.height > kLargeFace * search.min_size ? large_gate : gate);
+    const auto repeats = [&](const Detection& old) {
+      return d.score < kBetter * old.score && iou(old.box, d.box) > kOffCentre;
+    };
+    return d.score < (d.box.height > kLargeFace * search.min_size ? large_gate : gate) ||
+           (search.dismissed != nullptr && std::ranges::any_of(*search.dismissed, repeats));
   });
-  auto found = settle(image, std::move(proposals), {search.known.begin(), search.known.end()});
+  auto found = settle(image, std::move(proposals), search);
   std::erase_if(found, [&](const Detection& face) {
     return face.score < search.min_score || !face.landmarks || face.box.height < search.min_size - kSizeError;
   });

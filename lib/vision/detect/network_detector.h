@@ -39,9 +39,9 @@ class NetworkDetector : public Detector {
  private:
   static constexpr int kBatch = 4;  ///< patches this small cost less when they share each layer's set-up
 
-  /// What the proposals turn out to be. Those on a `settled` face are passed over.
+  /// What the proposals turn out to be. Those on a face that is known or found are passed over.
   std::vector<Detection> settle(const ImageView& image, std::vector<Detection> proposals,
-                                std::vector<Box> settled);
+                                const Search& search);
   /// One or two looks by the refiner at each box.
   std::vector<Detection> judge(const ImageView& image, const std::vector<Box>& boxes);
   std::vector<Detection> refine(const ImageView& image, const std::vector<Box>& boxes);

@@ -16,7 +16,7 @@ constexpr Size kTile{(kTileCells + 2) * Proposer::kStride, (kTileCells + 2) * Pr
 constexpr std::size_t kMaxRunners = 12;
 
 /// The corners, in the level's pixels, of tiles that cover the marked cells.
-std::vector<Point> cover(const Grid& where, Size frame, float pixel) {
+std::vector<Point> cover(const Grid& where, Size frame, float pixel, bool thorough) {
   Grid wanted(frame, pixel * Proposer::kStride);
   const Size size = wanted.size();
   where.for_each([&](int x, int y) {
@@ -28,7 +28,8 @@ std::vector<Point> cover(const Grid& where, Size frame, float pixel) {
   // A face changes much of the stride that it is centred in, and a stray cell is noise.
   const float share = wanted.cell() / where.cell();
   wanted.for_each([&](int x, int y) {
-    wanted.at(x, y) = static_cast<float>(wanted.at(x, y)) >= std::min(share * share / 5, 200.F) ? 1 : 0;
+    wanted.at(x, y) =
+        static_cast<float>(wanted.at(x, y)) >= std::min(share * share / 5, thorough ? 2.F : 200.F) ? 1 : 0;
   });
   std::vector<Point> corners;
   wanted.for_each([&](int first, int top) {
@@ -103,13 +104,14 @@ std::vector<Detection> Proposer::propose(const ImageView& image, const Search& s
   // One of the level's pixels, in the frame's.
   float pixel = search.min_size / (search.min_size > kSmallestFace ? kSmallestShrunken : kSmallestFace) /
                 pyramid_.enlargement;
+  const Grid* where = search.where_small != nullptr ? search.where_small : search.where;
   while (pixel * kSmallestFace < 1.25F * shorter_side) {
     const Affine to_frame = Affine::scaling(pixel, pixel);
     const Size strides = Grid(image.size, pixel * kStride).size();
     const Size whole{strides.width * kStride, strides.height * kStride};
     const auto tiles =
-        search.where != nullptr ? cover(*search.where, image.size, pixel) : std::vector<Point>();
-    if (search.where != nullptr &&
+        where != nullptr ? cover(*where, image.size, pixel, search.thorough) : std::vector<Point>();
+    if (where != nullptr &&
         static_cast<float>(tiles.size()) * Box::of(kTile).area() < Box::of(whole).area()) {
       tile_.resize(kTile);
       for (const Point corner : tiles) {
@@ -126,6 +128,7 @@ std::vector<Detection> Proposer::propose(const ImageView& image, const Search& s
       source = level.view().through(to_frame.inverse(), image.size);
     }
     pixel *= pyramid_.step;
+    where = search.where;
   }
   return found;
 }

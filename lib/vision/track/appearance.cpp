@@ -15,10 +15,16 @@ AppearanceModel::AppearanceModel(const Node& root)
     : network(root["network"]),
       size{root["size"].integer(16, 256), root["size"].integer(16, 256)},
       span(root["span"].number(0.5F, 4)),
+      drop(root["drop"].number(-1, 1)),
       bars{root["unlike"].number(-1, 1), root["similar"].number(-1, 1), root["alike"].number(-1, 1)} {
   if (size.width % kBlockSide != 0) {
     root["size"].reject("is not a multiple of 4");
   }
+  const int side = root["middle"]["side"].integer(2, size.width);
+  const auto corner = [&](const char* name) {
+    return static_cast<float>(root["middle"][name].integer(0, size.width - side));
+  };
+  middle = {corner("left"), corner("top"), static_cast<float>(side), static_cast<float>(side)};
   network.require(root["network"], size, {1, 1}, network.channels());
 }
 
@@ -29,8 +35,9 @@ AppearanceEncoder::AppearanceEncoder()
 
 Appearance AppearanceEncoder::encode(const ImageView& image, const Box& face) {
   const float side = model_->span * face.height;
-  resample(image, Affine::onto(patch_.size(), Box::around(face.centre(), side, side)), patch_);
-  normalise_by_middle(patch_);
+  const Point centre = face.centre() + Point{0, model_->drop * face.height};
+  resample(image, Affine::onto(patch_.size(), Box::around(centre, side, side)), patch_);
+  normalise_by_part(patch_, model_->middle);
   const auto outputs = runner_->run_one(patch_);
   const float scale = 1 / std::sqrt(dot(outputs, outputs) + 1e-12F);
   Appearance view(outputs.size());
@@ -51,7 +58,7 @@ void AppearanceMemory::add(Appearance view, Time time) {
 }
 
 float AppearanceMemory::likeness(const Appearance& view) const {
-  constexpr float kFadingSeconds = 0.3F;
+  constexpr float kFadingSeconds = 0.7F;
   float sum = 0;
   float total = 0;
   for (const auto& [time, earlier] : views_) {

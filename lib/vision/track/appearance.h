@@ -25,6 +25,8 @@ struct AppearanceModel {
   Network network;
   Size size;
   float span;  ///< the patch's side, in face heights
+  float drop;  ///< how far its centre is below the face's, likewise
+  Box middle;  ///< the part of the patch that sets its levels
   LikenessBars bars;
 };
 

@@ -8,13 +8,15 @@ namespace {
 // How far a face strays from its prediction, in its own heights, and in the logarithm of its height.
 constexpr float kPlaceJitter = 0.15F;
 constexpr float kPlaceDriftASecond = 1.0F;
+constexpr float kHiddenDriftASecond = 0.7F;
 constexpr float kSizeJitter = 0.13F;
 constexpr float kSizeDriftASecond = 0.35F;
 constexpr float kLongestDrift = 1;  ///< seconds
 
 // The odds of a face exactly where it is expected.
-constexpr float kNextFrameOdds = 6.5F;
+constexpr float kNextFrameOdds = 5.5F;
 constexpr float kOddsLostASecond = 7;  ///< at a lower frame rate
+constexpr float kHiddenOddsLostASecond = 1.5F;
 constexpr float kLeastSeenOdds = 3;
 constexpr float kJustMissedOdds = 2.5F;
 constexpr float kLeastMissedOdds = -0.8F;
@@ -23,27 +25,36 @@ constexpr float kCutOdds = -1.5F;
 constexpr float kOddsAcrossTheBars = 4;   ///< from unlike to alike
 constexpr float kUsualConstancy = 0.25F;  ///< of the way from alike to 1
 constexpr float kLeastLeeway = 0.35F;
+constexpr float kLeastHiddenLeeway = 0.8F;
 constexpr float kMostLeeway = 1.3F;
 constexpr float kMostAppearanceOdds = 3.5F;
 constexpr float kLeastAppearanceOdds = -8;
 
 }  // namespace
 
-std::optional<float> motion_odds(const Motion& motion, const Box& face, Time time, Gap gap) {
+std::optional<float> motion_odds(const Motion& motion, const Course& course, const Box& face, Time time,
+                                 Gap gap) {
   const float elapsed = seconds(time - motion.time());
   const float drift = std::min(elapsed, kLongestDrift);
   const float size = std::max(motion.box().height, face.height);
+  const float place_error =
+      kPlaceJitter + (gap == Gap::kHidden ? kHiddenDriftASecond : kPlaceDriftASecond) * drift;
+  const auto surprise_at = [&](const Box& expected) {
+    return std::hypot(length(face.centre() - expected.centre()) / size / place_error,
+                      std::log(face.height / expected.height) / (kSizeJitter + kSizeDriftASecond * drift));
+  };
   // A face may as well have stopped.
-  const float shift = std::min(length(face.centre() - motion.predict(time).centre()),
-                               length(face.centre() - motion.box().centre()));
-  const float surprise =
-      std::hypot(shift / size / (kPlaceJitter + kPlaceDriftASecond * drift),
-                 std::log(face.height / motion.box().height) / (kSizeJitter + kSizeDriftASecond * drift));
+  float surprise = std::min(surprise_at(motion.predict(time)), surprise_at(motion.box()));
+  if (gap != Gap::kNone && !course.empty()) {
+    surprise = std::min(surprise, surprise_at(course.at(time)));
+  }
   float best = kCutOdds;
   if (gap == Gap::kNone) {
     best = std::max(kLeastSeenOdds, kNextFrameOdds - kOddsLostASecond * elapsed);
   } else if (gap == Gap::kMissed) {
     best = std::max(kLeastMissedOdds, kJustMissedOdds - kOddsLostASecond * elapsed);
+  } else if (gap == Gap::kHidden) {
+    best = std::max(kLeastMissedOdds, kJustMissedOdds - kHiddenOddsLostASecond * elapsed);
   }
   const float odds = best - surprise * surprise / 2;
   return odds > -kMostAppearanceOdds ? std::optional(odds) : std::nullopt;
@@ -52,8 +63,9 @@ std::optional<float> motion_odds(const Motion& motion, const Box& face, Time tim
 float appearance_odds(float likeness, std::optional<float> constancy, Gap gap, const LikenessBars& bars) {
   const float usual = std::lerp(bars.alike, 1.F, kUsualConstancy);
   const float leeway = std::sqrt(std::max(0.F, 1 - constancy.value_or(usual)) / (1 - usual));
+  const float least_leeway = gap == Gap::kHidden ? kLeastHiddenLeeway : kLeastLeeway;
   const float even =
-      1 - (1 - bars.similar) * std::clamp(leeway, gap == Gap::kNone ? 1 : kLeastLeeway, kMostLeeway);
+      1 - (1 - bars.similar) * std::clamp(leeway, gap == Gap::kNone ? 1 : least_leeway, kMostLeeway);
   return std::clamp(kOddsAcrossTheBars * (likeness - even) / (bars.alike - bars.unlike), kLeastAppearanceOdds,
                     kMostAppearanceOdds);
 }
@@ -66,6 +78,14 @@ bool is_at_edge(const Box& face, Size frame) {
 bool head_covers(const Box& face, const Box& other) {
   constexpr float kHead = 1.6F;  // in faces
   return intersection(face.scaled(kHead), other).area() > 0.05F * other.area();
+}
+
+bool head_hides(const Box& face, const Box& other) {
+  const float height = face.height;
+  const Box head = Box::around(face.centre() - Point{0, 0.1F * height}, 1.3F * height, 1.5F * height);
+  const Box chest = Box::around(face.centre() + Point{0, 1.65F * height}, 2.4F * height, 2 * height);
+  return height > 0.8F * other.height &&
+         intersection(head, other).area() + intersection(chest, other).area() > 0.25F * other.area();
 }
 
 bool was_leaving(const Motion& motion, Size frame) {

@@ -22,7 +22,7 @@ void shrink(const ImageView& image, const Grid& grid, Plane& thumbnail) {
 
 }  // namespace
 
-Grid ChangeDetector::changes(const ImageView& image, float min_size) {
+Grid ChangeDetector::changes(const ImageView& image, float min_size, float keenness) {
   Grid grid(image.size, min_size / 3);
   shrink(image, grid, thumbnail_);
   if (reference_.size() != grid.size()) {
@@ -30,15 +30,26 @@ Grid ChangeDetector::changes(const ImageView& image, float min_size) {
     grid.mark(Box::of(image.size));
     return grid;
   }
-  const std::uint8_t* now = thumbnail_.row(0);
-  std::uint8_t* before = reference_.row(0);
-  std::uint8_t* marks = &grid.at(0, 0);
-  const std::size_t count = thumbnail_.count();
-  for (std::size_t i = 0; i < count; ++i) {
-    // A face in the dark has little contrast, so the bar is lower there.
-    const bool changed = std::abs(now[i] - before[i]) > 4 + before[i] / 16;
-    marks[i] = changed ? 1 : 0;
-    before[i] = changed ? now[i] : before[i];
+  const auto [width, height] = grid.size();
+  const int least = static_cast<int>(4 / keenness);
+  std::vector<std::uint8_t> edges(width);
+  std::vector<std::uint8_t> above(reference_.row(0), reference_.row(0) + width);
+  for (int y = 0; y < height; ++y) {
+    const std::uint8_t* now = thumbnail_.row(y);
+    std::uint8_t* before = reference_.row(y);
+    const std::uint8_t* below = reference_.row(std::min(y + 1, height - 1));
+    for (int x = 1; x < width - 1; ++x) {
+      edges[x] = std::max(std::abs(before[x + 1] - before[x - 1]), std::abs(below[x] - above[x]));
+    }
+    std::copy_n(before, width, above.begin());
+    std::uint8_t* marks = &grid.at(0, y);
+    for (int x = 0; x < width; ++x) {
+      // A face in the dark has little contrast, so the bar is lower there. A camera that trembles moves
+      // edges.
+      const bool changed = std::abs(now[x] - before[x]) > least + before[x] / 16 + edges[x] / 4;
+      marks[x] = changed ? 1 : 0;
+      before[x] = changed ? now[x] : before[x];
+    }
   }
   return grid;
 }

@@ -14,14 +14,9 @@ constexpr Time kScanInterval = 201ms;  ///< with a second sighting, a newcomer w
 constexpr Time kSweepInterval = 5s;
 constexpr Time kLateScanInterval = 1s;
 constexpr Time kLateFollowInterval = 200ms;
-constexpr Time kOtherDirections = 300ms;  ///< for redaction, each is searched at least this often
-constexpr Time kVigil = 2s;               ///< and on every frame for this long after it held a face
-constexpr float kTurnedFace = 0.7F;
 constexpr float kSmallestDefault = 16;
 constexpr float kFrameByFace = 36;  ///< the default least face is this much lower than the frame
 constexpr float kShrinkage = 0.8F;  ///< a face is followed down to this share of the least height
-constexpr float kTurnedSuspicion =
-    0.4F;  ///< in a direction that is only possible, weaker scores are mostly noise
 
 float deviation_of(const ImageView& image) {
   Image small({128, 128});
@@ -56,6 +51,7 @@ void DetectStage::configure(const DetectSettings& settings) {
     tracker_.clear("tracking was turned off");
   }
   settings_ = settings;
+  suspects_.forget();
   swept_.reset();
   fitted_ = false;
 }
@@ -63,7 +59,7 @@ void DetectStage::configure(const DetectSettings& settings) {
 void DetectStage::reset(const char* reason) {
   tracker_.clear(reason);
   direction_.doubt();
-  watches_.clear();
+  suspects_.forget();
   swept_.reset();
 }
 
@@ -126,13 +122,9 @@ std::vector<Detection> DetectStage::scan(Search search, Pass& pass) {
   stats_->add(search.where != nullptr ? Stats::kPartialScans : Stats::kFullScans);
   search.hints =
       pass.conditions.direction_unknown && !direction_.alternatives().empty() ? &pass.hints : nullptr;
-  const auto suspicion = pass.frame.exhaustive ? detector_->suspicion() : std::nullopt;
-  auto found =
-      detector_->scan(pass.image, suspicion ? Search{.min_size = search.min_size,
-                                                     .min_score = std::min(search.min_score, *suspicion),
-                                                     .thorough = true,
-                                                     .hints = search.hints}
-                                            : search);
+  const bool suspicion = pass.frame.exhaustive && detector_->suspicion();
+  auto found = suspicion ? suspects_.scan(*detector_, pass.image, search, pass.frame)
+                         : detector_->scan(pass.image, search);
   pass.frame.overfull = found.size() + (suspicion ? 0 : search.known.size()) >= kMaxFaces;
   if (suspicion) {
     pass.frame.suspects = found;
@@ -156,27 +148,31 @@ void DetectStage::discover(bool due, const std::vector<Box>& missing, Pass& pass
   Search search{min_size(image, frame.exhaustive), Tracker::weak_score(settings_.threshold), nullptr, known};
   scanned_ = due ? frame.time : scanned_;
   if (pass.at_once || (!frame.late && frame.time - *swept_ >= kSweepInterval)) {
-    swept_ = frame.time;
-    change_.reset();
-    if (!frame.exhaustive) {
-      change_.changes(image, search.min_size);
+    swept_ = frame.exhaustive ? std::nullopt : std::optional(frame.time);
+    if (swept_) {
+      lookout_.swept(image, search.min_size, frame.time);
     }
     return tracker_.add(scan(search, pass));
   }
-  Grid where = due ? change_.changes(image, search.min_size) : Grid(image.size, search.min_size / 3);
-  for (const Box& box : known) {
-    where.mark(box.scaled(0.9F), false);
+  const Grid none(image.size, search.min_size / 3);
+  auto places = due ? lookout_.choose(image, search.min_size, tracker_.haunts(), frame.time)
+                    : Lookout::Places{none, none};
+  for (Grid* where : {&places.all, &places.small}) {
+    for (const Box& box : known) {
+      where->mark(box.scaled(0.9F), false);
+    }
+    for (const Box& box : missing) {
+      where->mark(box.scaled(2));
+    }
+    if (!zones_.outlines.empty()) {
+      where->for_each([&](int x, int y) { where->at(x, y) = zones_.admit(where->centre(x, y)) ? 1 : 0; });
+    }
   }
-  for (const Box& box : missing) {
-    where.mark(box.scaled(2));
-  }
-  if (!zones_.outlines.empty()) {
-    where.for_each([&](int x, int y) { where.at(x, y) = zones_.admit(where.centre(x, y)) ? 1 : 0; });
-  }
-  if (!where.any()) {
+  if (!places.all.any() && !places.small.any()) {
     return stats_->add(Stats::kSkippedScans);
   }
-  search.where = &where;
+  search.where = &places.all;
+  search.where_small = &places.small;
   tracker_.add(scan(search, pass));
 }
 
@@ -241,44 +237,6 @@ DetectStage::Pass DetectStage::gather(const ImageView& image, const Conditions& 
   return pass;
 }
 
-void DetectStage::add_suspects(const ImageView& image, Pass& pass) {
-  if (!detector_->suspicion() && !guard_) {
-    guard_ = make_detector({});
-  }
-  Detector& searcher = detector_->suspicion() ? *detector_ : *guard_;
-  const auto open =
-      pass.conditions.direction_unknown ? direction_.alternatives() : std::vector<Orientation>();
-  const Time time = pass.frame.time;
-  const Affine to_frame = Framing{image.size}.turned(pass.frame.turn).map.inverse();
-  for (const Orientation turn : kTurns) {
-    // Even a known direction may be wrong, for one face or for all, so the others are never left alone for
-    // long.
-    Watch& watch = watches_[turn];
-    const bool likely = time < watch.until || std::ranges::count(open, turn) > 0;
-    const bool due = likely || pass.cut || time >= watch.next;
-    if (turn == pass.frame.turn ? &searcher == detector_.get() : !due) {
-      continue;
-    }
-    watch.next = time + kOtherDirections;
-    const float least_turned = likely ? kTurnedSuspicion : kTurnedFace;
-    const float least = turn == pass.frame.turn ? *searcher.suspicion() : least_turned;
-    const Affine map = to_frame.after(Framing{image.size}.turned(turn).map);
-    const auto found = searcher.scan(
-        turned(image, turn), {.min_size = min_size(pass.image, true), .min_score = least, .thorough = true});
-    pass.frame.overfull = pass.frame.overfull || found.size() >= kMaxFaces;
-    for (const Detection& face : found) {
-      const Box box = map(face.box);
-      const auto explains = [&](const Detection& other) {
-        return other.score > face.score && same_face(other.box, box);
-      };
-      if (face.score > kTurnedFace && std::ranges::none_of(pass.faces, explains)) {
-        watch.until = time + kVigil;
-      }
-      pass.frame.suspects.push_back({box, face.score});
-    }
-  }
-}
-
 void DetectStage::report(Pass& pass) {
   if (!settings_.tracking) {
     for (const Detection& found : pass.faces) {
@@ -298,6 +256,11 @@ void DetectStage::report(Pass& pass) {
   if (tracker_.report(pass.at_once, zones_, lines_, start_track, pass.frame)) {
     publish_markings();
   }
+  for (const Face& face : pass.frame.faces) {
+    if (face.dwell == Time{} && !pass.at_once) {
+      lookout_.note_entrance(face.box, pass.frame.time);
+    }
+  }
 }
 
 FrameFaces DetectStage::find(const ImageView& image, const Conditions& conditions) {
@@ -311,6 +274,7 @@ FrameFaces DetectStage::find(const ImageView& image, const Conditions& condition
   } else if (cut) {
     FACEKIT_LOG("the frame has little in common with the one before");
     direction_.doubt();
+    suspects_.forget();
   }
   if (!conditions.direction_unknown && direction_.turn() != Orientation::kIdentity) {
     direction_ = {};
@@ -329,7 +293,8 @@ FrameFaces DetectStage::find(const ImageView& image, const Conditions& condition
     pass.emplace(gather(lit, conditions, cut));
   }
   if (conditions.exhaustive) {
-    add_suspects(lit, *pass);
+    const auto open = conditions.direction_unknown ? direction_.alternatives() : std::vector<Orientation>();
+    suspects_.complete(*detector_, {lit, min_size(pass->image, true), pass->faces, open}, pass->frame);
   }
   report(*pass);
   FrameFaces frame = std::move(pass->frame);

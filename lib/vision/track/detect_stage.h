@@ -1,13 +1,13 @@
 #pragma once
 
-#include <map>
 #include <utility>
 
 #include "base/stats.h"
-#include "vision/track/change.h"
 #include "vision/track/direction.h"
+#include "vision/track/lookout.h"
 #include "vision/track/scene_monitor.h"
 #include "vision/track/stream_clock.h"
+#include "vision/track/suspects.h"
 #include "vision/track/tracker.h"
 
 namespace facekit {
@@ -48,11 +48,6 @@ class DetectStage {
   std::vector<Error> take_warnings() { return std::exchange(warnings_, {}); }
 
  private:
-  /// When redaction searches a direction that is not the stream's.
-  struct Watch {
-    Time next = Time::min();
-    Time until = Time::min();
-  };
   /// One frame on its way through, in one direction.
   struct Pass {
     ImageView image;
@@ -74,8 +69,6 @@ class DetectStage {
   void follow_and_scan(Pass& pass);
   /// Scans around the missing faces, and if it is `due`, wherever a new one could be.
   void discover(bool due, const std::vector<Box>& missing, Pass& pass);
-  /// Completes an exhaustive frame's suspects. `image` is the frame before any turn.
-  void add_suspects(const ImageView& image, Pass& pass);
   Tracker::Senses senses(const Pass& pass);
   void report(Pass& pass);
 
@@ -83,16 +76,15 @@ class DetectStage {
   std::shared_ptr<Stats> stats_;
   Tracker::NewId new_id_;
   std::unique_ptr<Detector> detector_;
-  std::unique_ptr<Detector> guard_;  ///< searches for redaction, where the chosen detector is not fit to
   std::optional<AppearanceEncoder> appearance_;
   Zones zones_;
   Lines lines_;
   std::shared_ptr<const std::vector<Marking>> markings_;
   Tracker tracker_;
-  ChangeDetector change_;
+  Lookout lookout_;
   SceneMonitor scene_;
   DirectionFinder direction_;
-  std::map<Orientation, Watch> watches_;
+  SuspectFinder suspects_;
   std::vector<Error> warnings_;
   Size size_;
   bool fitted_ = false;

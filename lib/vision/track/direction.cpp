@@ -79,9 +79,10 @@ bool DirectionFinder::review(Detector& detector, const ImageView& image, const E
                              Stats& stats) {
   const float present =
       testimony_of_all(evidence.faces, turn_ == Orientation::kIdentity ? kTiltedDegrees : kUprightDegrees);
-  if (std::ranges::any_of(evidence.faces,
-                          [](const Detection& face) { return testimony(face) > 2 * kConvincing; })) {
-    confirmed_ += evidence.interval;
+  const auto witnesses = std::ranges::count_if(
+      evidence.faces, [](const Detection& face) { return testimony(face) > 2 * kConvincing; });
+  if (witnesses > 0) {
+    confirmed_ += witnesses * evidence.interval;
     if (turn_ == Orientation::kIdentity) {
       return false;
     }

@@ -43,7 +43,7 @@ class DirectionFinder {
 
   std::vector<Refuted> refuted_;
   Orientation turn_ = Orientation::kIdentity;
-  Time confirmed_{};  ///< for how long faces were seen upright
+  Time confirmed_{};  ///< for how long faces were seen upright, summed over them
   Time next_trial_{};
   Time pause_{};
 };

@@ -6,8 +6,6 @@
 #include "base/log.h"
 #include "base/math/probability.h"
 #include "base/stats.h"
-#include "vision/track/assignment.h"
-#include "vision/track/association.h"
 
 namespace facekit {
 namespace {
@@ -16,26 +14,14 @@ using namespace std::chrono_literals;
 
 constexpr Time kOcclusion = 2500ms;  ///< an id outlives its face by this long
 constexpr Time kDeparture = 150ms;   ///< and by this long where the face left by the frame's edge
-constexpr Time kRecent = 400ms;      ///< for this long after a miss, a weak detection resumes a track
-constexpr Time kWeakTrack = 6s;      ///< a track lasts this long on weak detections that do not look like it
-constexpr Time kStroke = 50ms;       ///< a steady face does not become unfamiliar within this
 constexpr Time kWeakCandidate = 700ms;
-constexpr Time kDispute = 300ms;  ///< a face that may be a lost track's waits this long for an id of its own
-constexpr Time kLookInterval = 201ms;     ///< a patch match stands in for the network for less than this
-constexpr Time kCompareInterval = 150ms;  ///< appearance is compared at the first look after this
+constexpr Time kLookInterval = 201ms;  ///< a patch match stands in for the network for less than this
+constexpr Time kRest = 140ms;          ///< between looks for a lost or a doubtful face
+constexpr Time kJustLost = 70ms;       ///< until this, a lost face is looked for on every frame,
+constexpr Time kLongLost = 1200ms;     ///< and after this, it is left to the scans
 
-constexpr float kSteadyCorrelation = 0.92F;   ///< of a patch, for its match to stand in for the network
-constexpr float kFamiliarCorrelation = 0.8F;  ///< and for it to stand in for a comparison
-constexpr float kStrangeCorrelation = 0.65F;  ///< a hand or a book does not bring it below this at a stroke
-constexpr float kNearly = 0.75F;              ///< of the threshold
-
-// In the odds of association.h.
-constexpr float kCandidateOdds = 0.01F;  ///< any reported track that fits comes first
-constexpr float kConvincingOdds = 3;     ///< a view is remembered from these on
-constexpr float kWeakOdds = -1;
-constexpr float kReplacedOdds = -0.5F;
-constexpr float kDisputeOdds = -2;
-constexpr float kObscuredWeight = 0.7F;
+constexpr float kCorrelationLostAtOnce = 0.08F;
+constexpr float kNearly = 0.75F;  ///< of the threshold
 
 }  // namespace
 
@@ -52,11 +38,11 @@ void Tracker::clear(const char* reason) {
 void Tracker::end_tracks() {
   std::erase_if(tracks_, [&](const Track& track) {
     if (track.id == 0) {
-      return !track.in_view || track.motion.time() - track.strong > kWeakCandidate;
+      return !track.in_view() || track.motion.time() - track.strong > kWeakCandidate;
     }
     const Time unseen = moment_.time + moment_.interval - track.motion.time();
     const char* reason = nullptr;
-    if (track.in_view) {
+    if (track.in_view()) {
       return false;
     }
     if (moment_.cut) {
@@ -73,15 +59,28 @@ void Tracker::end_tracks() {
   });
 }
 
-std::optional<Tracker::Sighting> Tracker::look_for(const Track& track, const Senses& senses,
-                                                   Stats& stats) const {
-  const Box expected = track.motion.predict(moment_.time);
+bool Tracker::may_rest(const Track& track) const {
+  const Time unseen = moment_.time - track.motion.time();
+  const bool recent = moment_.time + moment_.interval - track.sought <= kRest;
+  if (moment_.cut || moment_.thorough) {
+    return false;
+  }
+  if (track.id == 0) {
+    return recent && track.last.score < moment_.threshold / 2;
+  }
+  return !track.in_view() && unseen > kJustLost && (recent || unseen > kLongLost);
+}
+
+std::optional<Tracker::Sighting> Tracker::look_for(Track& track, const Senses& senses, Stats& stats) const {
+  const Box expected = track.expected(moment_.time);
   Sighting sighting;
-  if (track.id != 0 && track.in_view && !moment_.cut && !moment_.thorough && is_strong(track.last) &&
+  if (track.id != 0 && track.in_view() && !moment_.cut && !moment_.thorough && is_strong(track.last) &&
       moment_.time - track.looked < kLookInterval) {
     const Point offset = track.last.box.centre() - track.motion.box().centre();
     const auto [centre, correlation] = track.patch.find(senses.image, expected.centre() + offset);
-    if (correlation > kSteadyCorrelation) {
+    // A face that turns loses its likeness to the patch by degrees, and one that is replaced at a stroke.
+    const float before = track.looked == track.motion.time() ? 1 : track.correlation;
+    if (correlation > std::max(kFamiliarCorrelation, before - kCorrelationLostAtOnce)) {
       stats.add(Stats::kPatchMatches);
       const Affine shift = Affine::shift(centre - track.last.box.centre());
       Detection moved{shift(track.last.box), track.last.score};
@@ -92,9 +91,10 @@ std::optional<Tracker::Sighting> Tracker::look_for(const Track& track, const Sen
     }
   }
   stats.add(Stats::kFollows);
+  track.sought = moment_.time;
   Detection& found = sighting;
   found = senses.follow(expected);
-  if (track.id != 0 && track.in_view && !moment_.cut && found.score > 0) {
+  if (track.id != 0 && track.in_view() && !moment_.cut && found.score > 0) {
     sighting.correlation = track.patch.find(senses.image, found.box.centre()).correlation;
   }
   if (track.id == 0 && track.last.logit_penalty > 0) {  // following climbs to whatever looks most like a face
@@ -115,15 +115,16 @@ std::vector<Box> Tracker::follow(const Moment& moment, const Senses& senses, Sta
   });
   std::vector<Box> missing;
   for (std::size_t index = 0; index < tracks_.size(); ++index) {
-    const Track& track = tracks_[index];
-    auto found = look_for(track, senses, stats);
+    Track& track = tracks_[index];
+    track.resting = may_rest(track);
+    auto found = track.resting ? std::nullopt : look_for(track, senses, stats);
     if (found && std::ranges::none_of(
                      sightings_, [&](const Sighting& other) { return same_face(other.box, found->box); })) {
       found->follower = index;
       sightings_.push_back(*found);
       continue;
     }
-    if (track.in_view && track.id != 0) {
+    if (track.in_view() && track.id != 0) {
       missing.push_back(track.motion.predict(moment.time));
     }
   }
@@ -145,6 +146,13 @@ std::vector<Box> Tracker::known() const {
   return boxes;
 }
 
+std::vector<Box> Tracker::haunts() const {
+  std::vector<Box> boxes(tracks_.size());
+  std::ranges::transform(tracks_, boxes.begin(),
+                         [&](const Track& track) { return track.expected(moment_.time); });
+  return boxes;
+}
+
 void Tracker::add(const std::vector<Detection>& detections) {
   for (const Detection& detection : detections) {
     auto same = std::ranges::find_if(
@@ -158,150 +166,12 @@ void Tracker::add(const std::vector<Detection>& detections) {
   }
 }
 
-bool Tracker::is_plain(const Sighting& sighting) const {
-  return sighting.matched || (sighting.correlation > kFamiliarCorrelation && !moment_.thorough &&
-                              moment_.time - tracks_[*sighting.follower].compared < kCompareInterval);
-}
-
-std::optional<float> Tracker::odds(const Track& track, Sighting& sighting, const Senses& senses) const {
-  const bool followed = sighting.follower && &tracks_[*sighting.follower] == &track;
-  Gap gap = track.in_view ? Gap::kNone : Gap::kMissed;
-  const bool replaced = followed && track.steady && moment_.interval <= kStroke && is_strong(sighting) &&
-                        !sighting.obscured && sighting.correlation < kStrangeCorrelation;
-  gap = replaced ? Gap::kMissed : gap;
-  gap = moment_.cut ? Gap::kCut : gap;
-  const auto by_motion = motion_odds(track.motion, sighting.box, moment_.time, gap);
-  if (track.id == 0) {
-    return by_motion > 0 ? std::optional(kCandidateOdds * sigmoid(*by_motion)) : std::nullopt;
-  }
-  const bool weak = !is_strong(sighting);
-  if (!by_motion || (weak && moment_.time - track.motion.time() > std::max(kRecent, moment_.interval))) {
-    return std::nullopt;
-  }
-  if (sighting.appearance.empty()) {
-    sighting.appearance = senses.appearance(sighting.box);
-  }
-  const float likeness = track.memory.likeness(sighting.appearance);
-  const float by_looks = appearance_odds(likeness, track.memory.constancy(), gap, senses.bars);
-  float sum = *by_motion + by_looks + (replaced ? kReplacedOdds : 0);
-  // With something in front of the face, looking different says less.
-  if (weak) {
-    sum = moment_.time - track.strong > kWeakTrack ? by_looks : *by_motion + kWeakOdds + by_looks / 2;
-  } else if (sighting.obscured && gap == Gap::kNone) {
-    sum = *by_motion + std::max(by_looks, kObscuredWeight * by_looks);
-  }
-  if (sum <= 0 && *by_motion > kWeakOdds) {
-    FACEKIT_LOG("the face at %.0f,%.0f is not track %" PRIu64
-                "'s: odds of %.1f by its place, and %.1f by its likeness of %.2f",
-                sighting.box.centre().x, sighting.box.centre().y, track.id, *by_motion, by_looks, likeness);
-  }
-  return sum > 0 ? std::optional(sum + kCandidateOdds) : std::nullopt;
-}
-
-bool Tracker::is_disputed(const Sighting& sighting, const Senses& senses) const {
-  return !sighting.appearance.empty() && std::ranges::any_of(tracks_, [&](const Track& track) {
-    const bool near = head_covers(track.motion.predict(moment_.time), sighting.box) ||
-                      motion_odds(track.motion, sighting.box, moment_.time, Gap::kMissed) > kDisputeOdds;
-    return track.id != 0 && !track.in_view && near &&
-           (sighting.obscured || track.memory.likeness(sighting.appearance) > senses.bars.unlike);
-  });
-}
-
-void Tracker::update(Track& track, Sighting& sighting, float odds, const Senses& senses) const {
-  if (track.id != 0 && !track.in_view) {
-    FACEKIT_LOG("track %" PRIu64 " resumed after %.2f s, at a likeness of %.2f", track.id,
-                seconds(moment_.time - track.motion.time()), track.memory.likeness(sighting.appearance));
-  }
-  if (track.motion.time() != moment_.time) {
-    track.motion.correct(sighting.box, moment_.time);
-  }
-  track.last = sighting;
-  track.in_view = true;
-  track.steady = sighting.correlation > kSteadyCorrelation;
-  // Of many looks at something doubtful, two are bound to be lucky, so they must come in a row, and the first
-  // from a scan.
-  const bool scanned = sighting.scanned || !sighting.landmarks;  // a cascade follows by scanning
-  const bool counts = is_strong(sighting) && (scanned || track.strong_sightings > 0);
-  track.strong_sightings = counts ? std::min(track.strong_sightings + 1, 2) : 0;
-  track.strong = is_strong(sighting) ? moment_.time : track.strong;
-  if (sighting.matched) {
-    return;
-  }
-  track.patch = FacePatch(senses.image, sighting.box);
-  track.looked = moment_.time;
-  if (track.id == 0 && is_strong(sighting)) {
-    track.memory = {};
-    sighting.appearance = sighting.appearance.empty() ? senses.appearance(sighting.box) : sighting.appearance;
-  }
-  if (sighting.appearance.empty()) {
-    return;
-  }
-  track.compared = moment_.time;
-  const bool alike = track.memory.empty() || track.memory.likeness(sighting.appearance) >= senses.bars.alike;
-  track.strong = alike && track.id != 0 ? moment_.time : track.strong;
-  // A view that may hold part of another head would build a bridge from one person to the next.
-  if (is_strong(sighting) && (alike || (odds > kConvincingOdds && !sighting.obscured))) {
-    track.memory.add(std::move(sighting.appearance), moment_.time);
-  }
-}
-
-void Tracker::associate(const Senses& senses) {
-  std::vector<bool> spoken_for(tracks_.size());
-  for (Sighting& sighting : sightings_) {
-    sighting.obscured =
-        is_at_edge(sighting.box, size_) || std::ranges::any_of(sightings_, [&](const Sighting& other) {
-          return &other != &sighting && is_strong(other) && head_covers(other.box, sighting.box);
-        });
-    if (is_plain(sighting)) {
-      spoken_for[*sighting.follower] = true;
-    }
-  }
-  std::vector<std::vector<Offer>> offers(sightings_.size());
-  for (std::size_t row = 0; Sighting& sighting : sightings_) {
-    auto& own = offers[row++];
-    if (is_plain(sighting)) {
-      own.push_back({*sighting.follower, 1});
-      continue;
-    }
-    for (std::size_t index = 0; index < tracks_.size(); ++index) {
-      if (const auto worth = spoken_for[index] ? std::nullopt : odds(tracks_[index], sighting, senses)) {
-        own.push_back({index, *worth});
-      }
-    }
-  }
-  auto owners = assign(offers, tracks_.size());
-  std::vector<bool> seen(tracks_.size());
-  for (std::size_t row = 0; row < owners.size(); ++row) {
-    if (owners[row]) {
-      seen[*owners[row]] = true;
-      update(tracks_[*owners[row]], sightings_[row],
-             std::ranges::find(offers[row], *owners[row], &Offer::column)->gain, senses);
-    } else if (tracks_.size() < kMaxTracks) {
-      owners[row] = tracks_.size();
-      update(tracks_.emplace_back(sightings_[row], moment_.time), sightings_[row], 0, senses);
-    }
-  }
-  for (std::size_t index = 0; index < seen.size(); ++index) {
-    if (Track& track = tracks_[index]; !seen[index] && std::exchange(track.in_view, false) && track.id != 0) {
-      FACEKIT_LOG("track %" PRIu64 " is out of sight", track.id);
-    }
-  }
-  for (std::size_t row = 0; row < owners.size(); ++row) {
-    if (owners[row] && tracks_[*owners[row]].id == 0) {
-      tracks_[*owners[row]].disputed = !moment_.cut && is_disputed(sightings_[row], senses);
-    }
-  }
-  sightings_.clear();
-  end_tracks();
-}
-
 bool Tracker::report(bool at_once, const Zones& zones, Lines& lines, const NewId& new_id, FrameFaces& frame) {
   const float sure = (2 + moment_.threshold) / 3;
   const Time time = moment_.time;
   bool crossed = false;
   for (Track& track : tracks_) {
-    const bool waits = track.disputed && time - track.began < kDispute;
-    if (track.id == 0 && is_strong(track.last) && !waits &&
+    if (track.id == 0 && is_strong(track.last) && !waits(track) &&
         (at_once || track.last.score >= sure || track.strong_sightings > 1)) {
       track.id = new_id();
       track.began = track.reported = time;
@@ -319,7 +189,7 @@ bool Tracker::report(bool at_once, const Zones& zones, Lines& lines, const NewId
               .box = intersection(box, Box::of(frame.size)),
               .score = track.last.score,
               .dwell = time - track.began};
-    if (!track.in_view || face.box.empty()) {
+    if (!track.in_view() || face.box.empty()) {
       continue;
     }
     zones.record(box.centre(), time - std::exchange(track.reported, time), track.zones);

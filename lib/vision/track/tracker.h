@@ -4,9 +4,8 @@
 
 #include "base/stats.h"
 #include "vision/detect/detector.h"
-#include "vision/track/appearance.h"
+#include "vision/track/association.h"
 #include "vision/track/lines.h"
-#include "vision/track/motion.h"
 #include "vision/track/patch_match.h"
 #include "vision/track/zones.h"
 
@@ -45,6 +44,8 @@ class Tracker {
   void coast(Time time);
   /// What following found of the reported tracks.
   std::vector<Box> known() const;
+  /// Where any track should be, seen or not.
+  std::vector<Box> haunts() const;
   void add(const std::vector<Detection>& detections);
   /// All that was gathered.
   std::vector<Detection> faces() const { return {sightings_.begin(), sightings_.end()}; }
@@ -53,23 +54,33 @@ class Tracker {
   bool report(bool at_once, const Zones& zones, Lines& lines, const NewId& new_id, FrameFaces& frame);
 
  private:
+  /// Of a patch, for its match to stand in for the network, or for a comparison of appearance.
+  static constexpr float kFamiliarCorrelation = 0.8F;
+
   struct Track {
     Track(const Detection& first, Time time)
         : motion(first.box, time), last(first), strong(time), began(time) {}
+    bool in_view() const { return gap == Gap::kNone; }
+    Box expected(Time time) const { return gap == Gap::kHidden ? course.at(time) : motion.predict(time); }
 
     Motion motion;
+    Course course;  ///< of its strong sightings
     Detection last;
     Time strong;  ///< when it last scored the threshold or looked like itself, or appeared
     int strong_sightings = 0;
-    bool in_view = true;
+    Gap gap = Gap::kNone;
+    bool resting = false;  ///< it is not looked for in this frame
     FacePatch patch;
     Time looked{};  ///< when a network last found it, and the patch was cut
+    Time sought{};  ///< when a network last looked for it
     AppearanceMemory memory;
     Time compared{};
-    bool steady = false;    ///< its patch matched closely at the last look
-    bool disputed = false;  ///< unreported, and perhaps a lost track's face that has yet to come clear
-    FaceId id = 0;          ///< 0 until it is reported
-    Time began;             ///< when it was first reported, and until then when it appeared
+    float correlation = 0;  ///< of its patch, at the last look
+    /// Since when it has been perhaps a lost track's face that has yet to come clear. It is unreported
+    /// meanwhile.
+    std::optional<Time> disputed;
+    FaceId id = 0;  ///< 0 until it is reported
+    Time began;     ///< when it was first reported, and until then when it appeared
     Time reported{};
     std::vector<ZoneStay> zones;
     Lines::Path path;
@@ -81,16 +92,22 @@ class Tracker {
     bool matched = false;                 ///< by the patch alone
     bool scanned = false;                 ///< a scan found it at nearly the threshold
     bool obscured = false;                ///< by another head or the frame's edge
+    bool undecided = false;               ///< it may wait for a better view before it resumes a track
     Appearance appearance;
   };
 
   void end_tracks();
-  std::optional<Sighting> look_for(const Track& track, const Senses& senses, Stats& stats) const;
+  /// Lost and doubtful faces are not worth a network on every frame.
+  bool may_rest(const Track& track) const;
+  bool is_hidden(const Box& face) const;
+  std::optional<Sighting> look_for(Track& track, const Senses& senses, Stats& stats) const;
   /// Whether it is so plainly the follower's face that nothing need be compared.
   bool is_plain(const Sighting& sighting) const;
   /// That the sighting is the track's, as in association.h; empty if it cannot be.
   std::optional<float> odds(const Track& track, Sighting& sighting, const Senses& senses) const;
   bool is_disputed(const Sighting& sighting, const Senses& senses) const;
+  bool waits(const Track& track) const;
+  void lose(Track& track) const;
   void update(Track& track, Sighting& sighting, float odds, const Senses& senses) const;
   bool is_strong(const Detection& detection) const { return detection.score >= moment_.threshold; }
 

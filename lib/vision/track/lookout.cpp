@@ -1,0 +1,41 @@
+#include "vision/track/lookout.h"
+
+namespace facekit {
+
+void Lookout::swept(const ImageView& image, float min_size, Time time) {
+  change_.reset();
+  backlog_ = change_.changes(image, min_size);
+  backlog_.mark(Box::of(image.size), false);
+  cleared_ = time;
+}
+
+Lookout::Places Lookout::choose(const ImageView& image, float min_size, std::span<const Box> haunts,
+                                Time time) {
+  constexpr Time kLongestWait = std::chrono::milliseconds(750);
+  constexpr Time kEntranceKept = std::chrono::seconds(10);
+  constexpr std::size_t kMostEntrances = 8;
+  constexpr int kFewCells = 400;
+  constexpr float kReach = 2;  // around a track, in least face heights
+
+  Places places{change_.changes(image, min_size), Grid(image.size, backlog_.cell())};
+  places.all.for_each([&](int x, int y) { backlog_.at(x, y) = 1; });
+  while (!entrances_.empty() &&
+         (time - entrances_.front().first > kEntranceKept || entrances_.size() > kMostEntrances)) {
+    entrances_.pop_front();
+  }
+  if (time - cleared_ >= kLongestWait || backlog_.count() <= kFewCells) {
+    std::swap(places.small, backlog_);
+    cleared_ = time;
+    return places;
+  }
+  Grid near = places.small;
+  const auto add = [&](const Box& box) {
+    near.mark(Box::around(box.centre(), box.width + 2 * kReach * min_size, box.height + kReach * min_size));
+  };
+  std::ranges::for_each(haunts, add);
+  std::ranges::for_each(entrances_, add, &std::pair<Time, Box>::second);
+  near.for_each([&](int x, int y) { std::swap(places.small.at(x, y), backlog_.at(x, y)); });
+  return places;
+}
+
+}  // namespace facekit
