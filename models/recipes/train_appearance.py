@@ -22,10 +22,11 @@ from scenes import load_scenes
 from torch.nn import functional
 
 LENGTH = 96
-CAMERAS, PEOPLE = 3, 32  # in a batch, and before each camera
+PEOPLE = 32  # before each camera
 REPEATED = 16  # of those, with several photographs
-UNIFORM_SHARE = 0.3  # of the people wear the same clothes
-TEMPERATURE = 0.1
+UNIFORM_SHARES = 0.05, 0.2, 0.8  # of the people before each camera wear the same clothes
+INFRARED_SHARE = 0.15  # of the cameras, besides those that augment.py makes grey
+TEMPERATURE = 0.08
 # The shares of other people's views that pass each of the tracker's three bars.
 STRANGERS = {"unlike": 0.15, "similar": 0.03, "alike": 0.004}
 
@@ -47,12 +48,14 @@ class Cast:
     def batch(self) -> Batch:
         """The first view of everyone, then the second."""
         pairs, taught = [], []
-        for _ in range(CAMERAS):
+        for uniform_share in UNIFORM_SHARES:
             tone, uniform, exposure = tone_table(), random.choice(self.bodies), any_exposure()
+            if random.random() < INFRARED_SHARE:
+                tone = np.where([True, False, False], tone, np.uint8(128))
             for person in random.sample(self.repeated, REPEATED) + random.sample(self.single, PEOPLE - REPEATED):
                 heads = random.sample(person, 2) if len(person) > 1 else 2 * person
                 own = heads[0] if heads[0].dressed else random.choice(self.bodies)
-                body = uniform if random.random() < UNIFORM_SHARE else own
+                body = uniform if random.random() < uniform_share else own
                 pairs.append([self.stage.view(dressed(head, body), exposure, tone) for head in heads])
                 taught.append(heads[0].taught)
         return pack([pair[side] for side in (0, 1) for pair in pairs]), torch.from_numpy(np.stack(2 * taught))
@@ -78,7 +81,8 @@ def losses(net: Network, blocks: torch.Tensor, taught: torch.Tensor) -> Losses:
 @torch.no_grad()
 def bars(net: Network, held: Cast) -> dict[str, float]:
     """Measured between people who were kept back, before one camera."""
-    matrices = torch.stack([likenesses(net(held.batch()[0]))[:PEOPLE, :PEOPLE] for _ in range(60)])
+    second = slice(PEOPLE, 2 * PEOPLE)  # where a few wear the same clothes
+    matrices = torch.stack([likenesses(net(held.batch()[0]))[second, second] for _ in range(60)])
     same = torch.eye(PEOPLE, dtype=torch.bool)
     found = {name: float(matrices[:, ~same].quantile(1 - share)) for name, share in STRANGERS.items()}
     for name, bar in found.items():
@@ -87,7 +91,7 @@ def bars(net: Network, held: Cast) -> dict[str, float]:
 
 
 def main() -> None:
-    args = start(parser(__doc__, steps=12000))
+    args = start(parser(__doc__, steps=21000))
     cast, net = Cast(args.work), appearance()
     fit(net, cast.batch, losses, args.steps, args.work / "appearance.pt")
     sets = "lfw", "wider", "heads", "masked", "all-ages", "mtfl", "negatives", "backgrounds", "fairface", "ferplus"

@@ -8,10 +8,12 @@ import numpy as np
 import torch
 from augment import cover, degrade, skew, wear_mask
 from chips import chip_view
+from container import read_model
 from fit import Batch, Losses, fit, parser, start
 from label_portraits import GUESSED, Portrait, load_portraits
 from network import Network, dense, pack
 from pictures import Array, Picture, normalise, to_patch
+from quantise import Node, restore
 from resnet import LAYERS, start_from_resnet
 from train_attributes import CLASSES, GUESS_WEIGHT, NO_YES
 
@@ -117,11 +119,30 @@ def losses(
     return weighted | age_loss(ages, bins, ranges)
 
 
+@torch.no_grad()
+def resume(net: Network, model: Node, blocks: torch.Tensor) -> None:
+    """The heads are the model's terms for this network, so their scale and their biases are a little off."""
+    restore(net, model["descriptors"][1]["network"], blocks, keep_scale=True)
+    classifiers = {head["name"]: head["classifier"] for head in model["heads"]} | {"visible": model["visible"]}
+    rows = []
+    for name in *BINARY, "age":
+        weights, biases = (torch.tensor(classifiers[name][key]) for key in ("weights", "biases"))
+        terms = torch.column_stack([weights.view(len(biases), -1), biases])
+        rows.append(terms if name == "age" else terms[1:] - terms[:1])
+    head = torch.cat(rows)
+    net.head.load_state_dict({"weight": head[:, :-1, None, None], "bias": head[:, -1]})
+
+
 def main() -> None:
-    args = start(parser(__doc__, steps=5000))
+    options = parser(__doc__, steps=5000)
+    options.add_argument("--start", type=Path, help="a default model whose network is trained further")
+    args = start(options)
     lessons, net = Lessons(args.work), traits()
     faces = lessons.sets["fairface"] + lessons.sets["all-ages"]
-    start_from_resnet(net, lambda: [sample(face)[0] for face in random.sample(faces, 12)], args.work / "stem.pt")
+    if args.start:
+        resume(net, read_model(args.start), torch.cat([lessons.batch()[0] for _ in range(6)]))
+    else:
+        start_from_resnet(net, lambda: [sample(face)[0] for face in random.sample(faces, 12)], args.work / "stem.pt")
     fit(net, lessons.batch, losses, args.steps, args.work / "traits.pt", 0.7)
 
 

@@ -53,7 +53,8 @@ int main(int argc, char** argv) try {
   std::vector<View> views;
   std::size_t frame = 0;
   pipeline.watch("sink", [&](GstBuffer* buffer) {
-    XXX for (const Json& face : labels.at(frame)["faces"]) {
+    const gst::Pixels pixels(first.info, buffer, GST_MAP_READ);
+    for (const Json& face : labels.at(frame)["faces"]) {
       const Json& box = face["box"];
       views.push_back({frame, face["id"], encoder.encode(pixels.view(), {box[0], box[1], box[2], box[3]})});
     }

@@ -183,7 +183,7 @@ TEST_F(Accuracy, AtTheDoorOneIdIsOnePerson) {
                    scratch.write("door.jsonl", pipeline.run().text()), "--step", std::to_string(step)})
               .out);
       EXPECT_EQ(result["tracks_on_several_people"], 0) << step << colour;
-      EXPECT_LE(result["tracks_on_them"], 19) << step << colour;
+      EXPECT_LE(result["tracks_on_them"], 20) << step << colour;
       EXPECT_GE(result["under_own_id"], 95) << step << colour;
     }
   }

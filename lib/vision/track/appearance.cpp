@@ -45,12 +45,29 @@ Appearance AppearanceEncoder::encode(const ImageView& image, const Box& face) {
   return view;
 }
 
+void Strangers::add(float likeness) {
+  constexpr float kRemembered = 200;
+  count_ = std::min(count_ + 1, kRemembered);
+  mean_ += (likeness - mean_) / count_;
+}
+
+// What all of them have in common is taken to be a share of every vector.
+LikenessBars Strangers::bars(const LikenessBars& trained) const {
+  constexpr float kDoubt = 2;  // in pairs
+  const float usual = trained.unlike;
+  const float common =
+      count_ == 0 ? 0 : count_ / (count_ + kDoubt) * std::clamp((mean_ - usual) / (1 - usual), 0.F, 0.7F);
+  return {std::lerp(trained.unlike, 1.F, common), std::lerp(trained.similar, 1.F, common),
+          std::lerp(trained.alike, 1.F, common)};
+}
+
 void AppearanceMemory::add(Appearance view, Time time) {
   constexpr Time kSpacing = std::chrono::milliseconds(140);
+  constexpr float kFirstConstancy = 0.88F;
   constexpr Time kRemembered = std::chrono::seconds(3);
   if (views_.empty() || time - views_.back().first >= kSpacing) {
     if (!views_.empty()) {
-      constancy_ = std::midpoint(constancy_.value_or(likeness(view)), likeness(view));
+      constancy_ = std::midpoint(constancy_.value_or(kFirstConstancy), likeness(view));
     }
     std::erase_if(views_, [&](const auto& earlier) { return time - earlier.first > kRemembered; });
     views_.emplace_back(time, std::move(view));

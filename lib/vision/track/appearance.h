@@ -42,6 +42,20 @@ class AppearanceEncoder {
   Image patch_;
 };
 
+/// How alike different people look to one camera. Uniforms and infrared light make them more so than in
+/// training.
+class Strangers {
+ public:
+  /// Takes the likeness of two people who were in view together.
+  void add(float likeness);
+  /// Never lower than `trained`.
+  LikenessBars bars(const LikenessBars& trained) const;
+
+ private:
+  float mean_ = 0;
+  float count_ = 0;
+};
+
 /// How one track looked in its last few seconds of clear sight.
 class AppearanceMemory {
  public:

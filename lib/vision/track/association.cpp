@@ -25,7 +25,6 @@ constexpr float kCutOdds = -1.5F;
 constexpr float kOddsAcrossTheBars = 4;   ///< from unlike to alike
 constexpr float kUsualConstancy = 0.25F;  ///< of the way from alike to 1
 constexpr float kLeastLeeway = 0.35F;
-constexpr float kLeastHiddenLeeway = 0.8F;
 constexpr float kMostLeeway = 1.3F;
 constexpr float kMostAppearanceOdds = 3.5F;
 constexpr float kLeastAppearanceOdds = -8;
@@ -63,9 +62,8 @@ std::optional<float> motion_odds(const Motion& motion, const Course& course, con
 float appearance_odds(float likeness, std::optional<float> constancy, Gap gap, const LikenessBars& bars) {
   const float usual = std::lerp(bars.alike, 1.F, kUsualConstancy);
   const float leeway = std::sqrt(std::max(0.F, 1 - constancy.value_or(usual)) / (1 - usual));
-  const float least_leeway = gap == Gap::kHidden ? kLeastHiddenLeeway : kLeastLeeway;
   const float even =
-      1 - (1 - bars.similar) * std::clamp(leeway, gap == Gap::kNone ? 1 : least_leeway, kMostLeeway);
+      1 - (1 - bars.similar) * std::clamp(leeway, gap == Gap::kNone ? 1 : kLeastLeeway, kMostLeeway);
   return std::clamp(kOddsAcrossTheBars * (likeness - even) / (bars.alike - bars.unlike), kLeastAppearanceOdds,
                     kMostAppearanceOdds);
 }

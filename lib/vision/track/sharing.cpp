@@ -24,7 +24,6 @@ constexpr float kStrangeCorrelation = 0.65F;  ///< a hand or a book does not bri
 constexpr float kCandidateOdds = 0.01F;  ///< any reported track that fits comes first
 constexpr float kConvincingOdds = 3;     ///< a view is remembered from these on
 constexpr float kWeakOdds = -1;
-constexpr float kReplacedOdds = -0.5F;
 constexpr float kUndecidedOdds = -0.5F;
 constexpr float kDisputeOdds = -1;
 
@@ -35,8 +34,10 @@ bool Tracker::waits(const Track& track) const {
 }
 
 bool Tracker::is_plain(const Sighting& sighting) const {
-  return sighting.matched || (sighting.correlation > kFamiliarCorrelation && !moment_.thorough &&
-                              moment_.time - tracks_[*sighting.follower].compared < kCompareInterval);
+  const Track* track = sighting.follower ? &tracks_[*sighting.follower] : nullptr;
+  return sighting.matched ||
+         (track != nullptr && track->is_familiar(sighting.correlation) && !moment_.thorough &&
+          track->memory.constancy() && moment_.time - track->compared < kCompareInterval);
 }
 
 std::optional<float> Tracker::odds(const Track& track, Sighting& sighting, const Senses& senses) const {
@@ -45,8 +46,8 @@ std::optional<float> Tracker::odds(const Track& track, Sighting& sighting, const
   const bool replaced = followed && track.in_view() && track.correlation > kSteadyCorrelation &&
                         moment_.interval <= kStroke && is_strong(sighting) && !sighting.obscured &&
                         sighting.correlation < kStrangeCorrelation;
-  gap = replaced ? Gap::kMissed : gap;
-  gap = moment_.cut ? Gap::kCut : gap;
+  sighting.replaced = sighting.replaced || replaced;
+  gap = moment_.cut || replaced ? Gap::kCut : gap;
   const auto by_motion = motion_odds(track.motion, track.course, sighting.box, moment_.time, gap);
   if (track.id == 0) {
     return by_motion > 0 ? std::optional(kCandidateOdds * sigmoid(*by_motion)) : std::nullopt;
@@ -59,8 +60,8 @@ std::optional<float> Tracker::odds(const Track& track, Sighting& sighting, const
     sighting.appearance = senses.appearance(sighting.box);
   }
   const float likeness = track.memory.likeness(sighting.appearance);
-  const float by_looks = appearance_odds(likeness, track.memory.constancy(), gap, senses.bars);
-  float sum = *by_motion + by_looks + (replaced ? kReplacedOdds : 0);
+  const float by_looks = appearance_odds(likeness, track.memory.constancy(), gap, bars_);
+  float sum = *by_motion + by_looks;
   // With something in front of the face, looking different says less.
   if (weak) {
     // What is left of a face behind another head is easily a part of that head.
@@ -84,14 +85,14 @@ bool Tracker::is_hidden(const Box& face) const {
   });
 }
 
-bool Tracker::is_disputed(const Sighting& sighting, const Senses& senses) const {
+bool Tracker::is_disputed(const Sighting& sighting) const {
   return !sighting.appearance.empty() && std::ranges::any_of(tracks_, [&](const Track& track) {
     if (track.id == 0 || track.in_view()) {
       return false;
     }
     const auto by_motion = motion_odds(track.motion, track.course, sighting.box, moment_.time, track.gap);
-    const float by_looks =
-        appearance_odds(track.memory.likeness(sighting.appearance), {}, track.gap, senses.bars);
+    const float by_looks = appearance_odds(track.memory.likeness(sighting.appearance),
+                                           track.memory.constancy(), track.gap, bars_);
     const bool unclear = sighting.obscured || track.gap == Gap::kHidden;
     return by_motion && (*by_motion + by_looks > kDisputeOdds || (unclear && *by_motion > 0));
   });
@@ -113,7 +114,7 @@ void Tracker::lose(Track& track) const {
   }
 }
 
-void Tracker::update(Track& track, Sighting& sighting, float odds, const Senses& senses) const {
+void Tracker::update(Track& track, Sighting& sighting, float odds, const Senses& senses) {
   if (track.id != 0 && !track.in_view()) {
     FACEKIT_LOG("track %" PRIu64 " resumed after %.2f s, at a likeness of %.2f", track.id,
                 seconds(moment_.time - track.motion.time()), track.memory.likeness(sighting.appearance));
@@ -146,15 +147,22 @@ void Tracker::update(Track& track, Sighting& sighting, float odds, const Senses&
     return;
   }
   track.compared = moment_.time;
-  const bool alike = track.memory.empty() || track.memory.likeness(sighting.appearance) >= senses.bars.alike;
+  const bool alike = track.memory.empty() || track.memory.likeness(sighting.appearance) >= bars_.alike;
   track.strong = alike && track.id != 0 ? moment_.time : track.strong;
   // A view that may hold part of another head would build a bridge from one person to the next.
   if (is_strong(sighting) && (alike || (odds > kConvincingOdds && !sighting.obscured))) {
     track.memory.add(sighting.appearance, moment_.time);
+    const auto other = std::ranges::find_if(tracks_, [&](const Track& candidate) {
+      return &candidate != &track && candidate.id != 0 && candidate.in_view();
+    });
+    if (track.id != 0 && other != tracks_.end() && !sighting.obscured) {
+      strangers_.add(other->memory.likeness(sighting.appearance));
+    }
   }
 }
 
 void Tracker::associate(const Senses& senses) {
+  bars_ = strangers_.bars(senses.bars);
   std::vector<bool> spoken_for(tracks_.size());
   for (Sighting& sighting : sightings_) {
     sighting.obscured =
@@ -203,7 +211,8 @@ void Tracker::associate(const Senses& senses) {
     if (owners[row] && tracks_[*owners[row]].id == 0) {
       const Sighting& sighting = sightings_[row];
       auto& since = tracks_[*owners[row]].disputed;
-      const bool disputed = !moment_.cut && is_strong(sighting) && is_disputed(sighting, senses);
+      const bool disputed =
+          !moment_.cut && !sighting.replaced && is_strong(sighting) && is_disputed(sighting);
       since = disputed ? std::optional(since.value_or(moment_.time)) : std::nullopt;
     }
   }

@@ -20,7 +20,6 @@ constexpr Time kRest = 140ms;          ///< between looks for a lost or a doubtf
 constexpr Time kJustLost = 70ms;       ///< until this, a lost face is looked for on every frame,
 constexpr Time kLongLost = 1200ms;     ///< and after this, it is left to the scans
 
-constexpr float kCorrelationLostAtOnce = 0.08F;
 constexpr float kNearly = 0.75F;  ///< of the threshold
 
 }  // namespace
@@ -78,9 +77,7 @@ std::optional<Tracker::Sighting> Tracker::look_for(Track& track, const Senses& s
       moment_.time - track.looked < kLookInterval) {
     const Point offset = track.last.box.centre() - track.motion.box().centre();
     const auto [centre, correlation] = track.patch.find(senses.image, expected.centre() + offset);
-    // A face that turns loses its likeness to the patch by degrees, and one that is replaced at a stroke.
-    const float before = track.looked == track.motion.time() ? 1 : track.correlation;
-    if (correlation > std::max(kFamiliarCorrelation, before - kCorrelationLostAtOnce)) {
+    if (track.is_familiar(correlation)) {
       stats.add(Stats::kPatchMatches);
       const Affine shift = Affine::shift(centre - track.last.box.centre());
       Detection moved{shift(track.last.box), track.last.score};

@@ -54,12 +54,14 @@ class Tracker {
   bool report(bool at_once, const Zones& zones, Lines& lines, const NewId& new_id, FrameFaces& frame);
 
  private:
-  /// Of a patch, for its match to stand in for the network, or for a comparison of appearance.
-  static constexpr float kFamiliarCorrelation = 0.8F;
-
   struct Track {
     Track(const Detection& first, Time time)
         : motion(first.box, time), last(first), strong(time), began(time) {}
+    /// Whether its patch matches well enough to stand in for a network. A face that turns loses its likeness
+    /// to the patch by degrees, and one that is replaced at a stroke.
+    bool is_familiar(float match) const {
+      return match > std::max(0.8F, (looked == motion.time() ? 1 : correlation) - 0.08F);
+    }
     bool in_view() const { return gap == Gap::kNone; }
     Box expected(Time time) const { return gap == Gap::kHidden ? course.at(time) : motion.predict(time); }
 
@@ -92,6 +94,7 @@ class Tracker {
     bool matched = false;                 ///< by the patch alone
     bool scanned = false;                 ///< a scan found it at nearly the threshold
     bool obscured = false;                ///< by another head or the frame's edge
+    bool replaced = false;                ///< it took the place of its follower's face at a stroke
     bool undecided = false;               ///< it may wait for a better view before it resumes a track
     Appearance appearance;
   };
@@ -105,14 +108,16 @@ class Tracker {
   bool is_plain(const Sighting& sighting) const;
   /// That the sighting is the track's, as in association.h; empty if it cannot be.
   std::optional<float> odds(const Track& track, Sighting& sighting, const Senses& senses) const;
-  bool is_disputed(const Sighting& sighting, const Senses& senses) const;
+  bool is_disputed(const Sighting& sighting) const;
   bool waits(const Track& track) const;
   void lose(Track& track) const;
-  void update(Track& track, Sighting& sighting, float odds, const Senses& senses) const;
+  void update(Track& track, Sighting& sighting, float odds, const Senses& senses);
   bool is_strong(const Detection& detection) const { return detection.score >= moment_.threshold; }
 
   std::vector<Track> tracks_;
   std::vector<Sighting> sightings_;
+  Strangers strangers_;
+  LikenessBars bars_;  ///< for this camera
   Moment moment_;
   Size size_;
 };
