@@ -20,14 +20,14 @@ from train_refiner import SIZE, SPAN, UNIT, Candidate, refiner, sample
 PYRAMIDS = {"detector": (1.0, 2.5), "accurate": (1.3, 2.0)}  # enlargement and level step
 LOWEST_GATE = 0.08
 LEAST_HEIGHT = 16
-FITTED_ON = "wider", "masked", "heads", "negatives"
+FITTED_ON = "wider", "masked", "heads", "negatives"  # the empty ones last
 # The shares of the faces that both networks find whose proposal is below each gate.
 BELOW_GATE = {
     "detector": {"scan": 0.008, "partial": 0.03, "thorough": 0.003, "usual": 0.2},
     "accurate": {"scan": 0.004, "partial": 0.02, "thorough": 0.002, "usual": 0.2},
 }
-# In logits. Of what cameras see, far less is a face than of the photographs of crowds, for which `accurate` is meant.
-PRIORS = {"detector": -0.9, "accurate": 0.0}
+# How often a picture with no face counts. Cameras see far more of those than `accurate`'s photographers.
+EMPTY_WEIGHTS = {"detector": 25.0, "accurate": 1.0}
 BELOW_SUSPICION = 0.01  # the share of the proposed faces that redaction may miss in one frame
 
 
@@ -49,12 +49,12 @@ def judged(proposing: Network, refining: Network, scene: Scene, pyramid: tuple[f
     return rows[~outscored & ~doubtful & (boxes[:, 3] >= LEAST_HEIGHT - 2)]
 
 
-def logistic_fit(rows: torch.Tensor) -> torch.Tensor:
+def logistic_fit(rows: torch.Tensor, counts: torch.Tensor) -> torch.Tensor:
     weights = torch.zeros(3, requires_grad=True)
     optimiser = torch.optim.Adam([weights], 0.03)
     for _ in range(2000):
         optimiser.zero_grad()
-        loss = functional.binary_cross_entropy_with_logits(rows[:, :3] @ weights, rows[:, 3])
+        loss = functional.binary_cross_entropy_with_logits(rows[:, :3] @ weights, rows[:, 3], counts)
         loss.backward()  # type: ignore[no-untyped-call]
         optimiser.step()
     print(f"score weights {weights.tolist()} from {len(rows)} candidates, {int(rows[:, 3].sum())} of them faces")
@@ -84,10 +84,11 @@ def main() -> None:
     }
     sets = "wider", "heads", "masked", "all-ages", "mtfl", "fairface", "negatives", "backgrounds"
     for name, pyramid in PYRAMIDS.items():
-        rows = torch.cat(
-            [judged(proposing, refining, scene, pyramid) for kind in FITTED_ON for scene in held.sets[kind]]
-        )
-        weights = logistic_fit(rows) + torch.tensor([0, 0, PRIORS[name]])
+        parts = [torch.cat([judged(proposing, refining, scene, pyramid) for scene in held.sets[k]]) for k in FITTED_ON]
+        rows = torch.cat(parts)
+        counts = torch.ones(len(rows))
+        counts[-len(parts[-1]) :] = EMPTY_WEIGHTS[name]
+        weights = logistic_fit(rows, counts)
         model = {
             "kind": "detector",
             "provenance": {"recipe": "train_proposer.py, train_refiner.py", "data": datasets.credit(*sets)},

@@ -137,7 +137,7 @@ class Lessons:
 
 
 def main() -> None:
-    options = parser(__doc__, steps=11000)
+    options = parser(__doc__, steps=24000)
     options.add_argument("--start", type=Path, help="a detector whose refiner is trained further")
     args = start(options)
     sampler = Sampler(args.work)

@@ -19,6 +19,7 @@ TABLES = {
         speed.scan,
         speed.faces,
         speed.decoding,
+        speed.peer,
         speed.stock,
         speed.growth,
         speed.command,
@@ -50,6 +51,7 @@ TABLES = {
         recording.days,
         serving.find,
         serving.camera,
+        serving.capacity,
     )
 }
 

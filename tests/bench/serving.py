@@ -87,3 +87,31 @@ def camera():
             process.wait()
     header = ["`gst-launch-1.0`, share of a core", "`facekit serve`", "Ratio"]
     table("One camera", header, [[f"{launched:.1%}", f"{served:.1%}", f"{served / launched:.2f}"]])
+
+
+def capacity():
+    """Each row serves 12 cameras, few enough that none falls behind."""
+    source = f"filesrc location={data()}/clips/door.mkv ! decodebin ! videocrop bottom=150 ! videoscale ! videorate"
+    clip = encode(f"{source} ! video/x-raw,width=1280,height=720,framerate=15/1", "door-720p15")
+    count = 12
+    settings = {
+        "Recorded": "analyse = false",
+        "And decoded, with no search": "facedetect.min_stddev = 255",
+        "And analysed": "",
+    }
+
+    def rows(uri):
+        for index, (name, setting) in enumerate(settings.items()):
+            cameras = "".join(f"[cameras.c{number}]\nuri = '{uri}'\n{setting}\n" for number in range(count))
+            site = WORK / "many.toml"
+            site.write_text(f"folder = 'many{index}'\nlisten = '127.0.0.1:0'\n{cameras}")
+            with subprocess.Popen([FACEKIT, "serve", site], stderr=subprocess.DEVNULL) as process:
+                time.sleep(2)
+                before = cpu_seconds(process)
+                time.sleep(15)
+                share = (cpu_seconds(process) - before) / 15 / count
+                process.send_signal(signal.SIGINT)
+            yield name, f"{share:.2%}", int(2 / share)
+
+    with serving(clip) as uri:
+        table("Cameras of 720p at 15 fps", ["A camera", "Share of a core", "Two cores' worth"], rows(uri))

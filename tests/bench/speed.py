@@ -83,10 +83,12 @@ def libraries():
     table("Against libraries", ["Job", "Ours, µs", "Library", "Takes"], rows)
 
 
-def share(source, elements, rounds=3):
+def share(source, elements, rounds=3, isa="ALL"):
     """Frames, ms a frame in the source and in the elements, and ms to start: of the median run by their ratio."""
     command = [*ONE_CORE, BUILD / "tests/bench-share", source, elements]
-    runs = sorted(([*map(float, output(*command).split())] for _ in range(rounds)), key=lambda run: run[2] / run[1])
+    limited = os.environ | {"ONEDNN_MAX_CPU_ISA": isa}
+    runs = [[*map(float, output(*command, env=limited).split())] for _ in range(rounds)]
+    runs.sort(key=lambda run: run[2] / run[1])
     return runs[rounds // 2]
 
 
@@ -100,13 +102,29 @@ def decoding():
         "noisy-still-1080p",
     )
 
-    def rows():
-        for video in (clips / "crowd-1080p.mp4", clips / "door.mkv", clips / "portrait-1080p.mp4", still):
-            frames, decode, added, start = share(decoder(video), CHAIN)
-            yield video.stem, int(frames), f"{decode:.2f}", f"{added:.2f}", f"{added / decode:.0%}", f"{start:.0f}"
+    videos = [clips / "crowd-1080p.mp4", clips / "door.mkv", clips / "portrait-1080p.mp4", still]
 
-    header = ["Clip", "Frames", "Decoding, ms a frame", "Chain, ms", "Share", "Start and first frame, ms"]
-    table("The chain against decoding", header, rows())
+    def rows(elements):
+        for video in videos:
+            best, avx2 = (share(decoder(video), elements, isa=isa) for isa in ("ALL", "AVX2"))
+            shares = (f"{run[2] / run[1]:.1%}" for run in (best, avx2))
+            yield video.stem, int(best[0]), f"{best[1]:.2f}", f"{best[2]:.2f}", *shares, f"{best[3]:.0f}"
+
+    header = ["Clip", "Frames", "Decoding, ms a frame", "Added, ms", "Share", "AVX2 alone", "Start and first frame, ms"]
+    table("The chain against decoding", header, rows(CHAIN))
+    table("Redaction against decoding", header, rows("facedetect2 ! faceredact"))
+
+
+def peer():
+    """YuNet_n gets a frame of 640x360 for nothing, and every instruction that the processor has."""
+
+    def rows():
+        for name in "crowd-1080p.mp4", "door.mkv", "portrait-1080p.mp4":
+            theirs = peer_milliseconds()
+            ours = [share(decoder(data() / "clips" / name), "facedetect2", isa=isa)[2] for isa in ("ALL", "AVX2")]
+            yield name, f"{theirs:.2f}", f"{ours[0]:.2f}", *(f"{theirs / time:.1f}×" for time in ours)
+
+    table("Tracking against YuNet_n on every frame", ["Clip", "YuNet_n, ms", "Ours", "Less by", "AVX2 alone"], rows())
 
 
 def stock():
