@@ -150,7 +150,7 @@ void DetectStage::discover(bool due, const std::vector<Box>& missing, Pass& pass
   if (pass.at_once || (!frame.late && frame.time - *swept_ >= kSweepInterval)) {
     swept_ = frame.exhaustive ? std::nullopt : std::optional(frame.time);
     if (swept_) {
-      lookout_.swept(image, search.min_size, frame.time);
+      lookout_.swept(image, search.min_size, frame.time, pass.at_once);
     }
     return tracker_.add(scan(search, pass));
   }

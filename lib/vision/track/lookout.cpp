@@ -1,17 +1,24 @@
 #include "vision/track/lookout.h"
 
 namespace facekit {
+namespace {
 
-void Lookout::swept(const ImageView& image, float min_size, Time time) {
+constexpr Time kLongestWait = std::chrono::milliseconds(750);
+
+}  // namespace
+
+void Lookout::swept(const ImageView& image, float min_size, Time time, bool new_scene) {
   change_.reset();
   backlog_ = change_.changes(image, min_size);
   backlog_.mark(Box::of(image.size), false);
-  cleared_ = time;
+  cleared_ = new_scene ? time - kLongestWait : time;
+  if (new_scene) {
+    entrances_.clear();
+  }
 }
 
 Lookout::Places Lookout::choose(const ImageView& image, float min_size, std::span<const Box> haunts,
                                 Time time) {
-  constexpr Time kLongestWait = std::chrono::milliseconds(750);
   constexpr Time kEntranceKept = std::chrono::seconds(10);
   constexpr std::size_t kMostEntrances = 8;
   constexpr int kFewCells = 400;

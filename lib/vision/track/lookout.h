@@ -17,8 +17,8 @@ class Lookout {
     Grid small;  ///< for the smallest faces
   };
 
-  /// The whole frame has been scanned.
-  void swept(const ImageView& image, float min_size, Time time);
+  /// The whole frame has been scanned. Nothing is known yet of where people come from in a `new_scene`.
+  void swept(const ImageView& image, float min_size, Time time, bool new_scene);
   /// `haunts` are the boxes of all tracks.
   Places choose(const ImageView& image, float min_size, std::span<const Box> haunts, Time time);
   void note_entrance(const Box& face, Time time) { entrances_.emplace_back(time, face); }
