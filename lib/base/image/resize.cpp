@@ -126,7 +126,7 @@ HWY_INLINE void transpose_tile(const std::uint8_t* source, std::ptrdiff_t source
   }
 #else
   const hn::Full128<std::uint8_t> bytes;
-  std::array<hn::Vec128<std::uint8_t>, kTile> rows;
+  std::array<hn::Vec128<std::uint8_t>, kTile> rows{};
 #pragma GCC unroll 16
   for (int i = 0; i < kTile; ++i) {
     rows[i] = hn::LoadU(bytes, source + i * source_stride);

@@ -30,7 +30,7 @@ HWY_INLINE auto constant(float value) {
 /// Works in eighths of a level.
 void stretch_samples(Plane& plane, float from, float to, float gain) {
   const auto factor = constant(gain * 4096);
-  const auto offset = constant((to - from * gain) * 8 + 4);
+  const auto offset = constant(std::fma(-from, gain, to) * 8 + 4);
   for (std::size_t i = 0; i < plane.count(); i += hn::Lanes(Wide())) {
     const auto scaled = hn::MulHigh(hn::ShiftLeft<7>(load(plane, i)), factor);
     store(hn::ShiftRight<3>(hn::Add(scaled, offset)), plane, i);

@@ -22,8 +22,8 @@ void warp_samples(const Plane& source, const Affine& map, Plane& target) {
 
   // Positions have 8 fractional bits, and count from the first sample's centre.
   const auto positions = [&](float start, float step, int x, int limit) HWY_ATTR {
-    const auto steps = hn::Mul(hn::Iota(floats, static_cast<float>(x)), hn::Set(floats, step * 256));
-    const auto exact = hn::Add(steps, hn::Set(floats, (start - 0.5F) * 256));
+    const auto exact = hn::MulAdd(hn::Iota(floats, static_cast<float>(x)), hn::Set(floats, step * 256),
+                                  hn::Set(floats, (start - 0.5F) * 256));
     return hn::Min(hn::Max(hn::NearestInt(exact), hn::Zero(ints)), hn::Set(ints, (limit - 1) * 256));
   };
   const auto between = [&](auto a, auto b, auto position) HWY_ATTR {
@@ -35,7 +35,10 @@ void warp_samples(const Plane& source, const Affine& map, Plane& target) {
   };
 
   for (int y = 0; y < target.size().height; ++y) {
-    const Point start = map(Point{0.5F, static_cast<float>(y) + 0.5F});
+    // Fused by name, so that every compiler and processor rounds alike.
+    const Point top = map(Point{0.5F, 0});
+    const float down = static_cast<float>(y) + 0.5F;
+    const Point start{std::fma(map.down.x, down, top.x), std::fma(map.down.y, down, top.y)};
     for (int x = 0; x < target.size().width; x += static_cast<int>(hn::Lanes(ints))) {
       const auto u = positions(start.x, map.across.x, x, source.size().width);
       const auto v = positions(start.y, map.across.y, x, source.size().height);

@@ -1,5 +1,8 @@
 #include "base/math/points.h"
 
+#include <array>
+#include <cmath>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "base/math/points.cpp"
 #include <hwy/foreach_target.h>
@@ -46,16 +49,26 @@ void decay(std::span<float> values, float gamma) {
   }
 }
 
+/// The order of the sum does not depend on the width of a vector, and so neither does its rounding.
 float sum_of_products(const float* a, const float* b, std::size_t count) {
   const Floats d;
-  auto sums = hn::Zero(d);
-  std::size_t i = 0;
-  for (; i + hn::Lanes(d) <= count; i += hn::Lanes(d)) {
-    sums = hn::MulAdd(hn::LoadU(d, a + i), hn::LoadU(d, b + i), sums);
+  std::array<float, kBlock / 2> parts{};
+  const std::size_t whole = count - count % parts.size();
+  for (std::size_t lane = 0; lane < parts.size(); lane += hn::Lanes(d)) {
+    auto sums = hn::Zero(d);
+    for (std::size_t i = lane; i < whole; i += parts.size()) {
+      sums = hn::MulAdd(hn::LoadU(d, a + i), hn::LoadU(d, b + i), sums);
+    }
+    hn::StoreU(sums, d, &parts[lane]);
   }
-  float sum = hn::GetLane(hn::SumOfLanes(d, sums));
-  for (; i < count; ++i) {
-    sum += a[i] * b[i];
+  for (std::size_t half = parts.size() / 2; half > 0; half /= 2) {
+    for (std::size_t i = 0; i < half; ++i) {
+      parts[i] += parts[i + half];
+    }
+  }
+  float sum = parts[0];
+  for (std::size_t i = whole; i < count; ++i) {
+    sum = std::fma(a[i], b[i], sum);
   }
   return sum;
 }
