@@ -13,7 +13,9 @@ endif
 eigen = dependency('eigen3', include_type: 'system')
 libsvm = cpp.find_library('svm')
 opencv = dependency('opencv4', 'opencv5', include_type: 'system')
-opencv_data = opencv.get_variable('prefix') / 'share/opencv@0@'.format(opencv.version().split('.')[0])
+# As it is where the library runs, also in a cross build.
+opencv_prefix = opencv.get_variable('prefix').replace(meson.get_external_property('sys_root', ''), '')
+opencv_data = opencv_prefix / 'share/opencv@0@'.format(opencv.version().split('.')[0])
 
 # The library finds the models relative to itself, so an installation can be moved.
 up_to_prefix = ''
@@ -58,16 +60,20 @@ infer_library = static_library(
   'infer',
   files(
     'infer/blocks.cpp',
+    'infer/highway.cpp',
     'infer/mirrored_pair.cpp',
     'infer/network.cpp',
+    'infer/network_runner.cpp',
     'infer/onednn.cpp',
-    'infer/onednn_runner.cpp',
     'infer/opencv_module.cpp',
+    'infer/packing.cpp',
+    'infer/patch_runner.cpp',
     'infer/products.cpp',
   ),
   cpp_args: local_calls,
   dependencies: [json, highway, onednn, openmp],
 )
+convolve_library = static_library('convolve', 'infer/kernels/convolve.cpp', dependencies: highway, override_options: with_kernels)
 kernels_library = static_library(
   'kernels',
   files('vision/kernels/census.cpp', 'vision/kernels/patterns.cpp'),
@@ -172,7 +178,7 @@ one_unwinder = '-Wl,--wrap=_Unwind_Resume'
 # What every camera needs.
 libfacekit = shared_library(
   'facekit',
-  link_whole: [base_library, infer_library, kernels_library, vision_library, records_library],
+  link_whole: [base_library, infer_library, convolve_library, kernels_library, vision_library, records_library],
   # So that a host's unoptimised copies of inline functions do not stand in for ours.
   link_args: [one_unwinder, '-Wl,-Bsymbolic-functions'],
   soversion: meson.project_version(),

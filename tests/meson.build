@@ -59,6 +59,7 @@ suites = {
     'lib/methods_test.cpp',
     'lib/model_test.cpp',
     'lib/network_test.cpp',
+    'lib/parallel_test.cpp',
     'lib/record_test.cpp',
     'lib/retention_test.cpp',
     'lib/seeded_test.cpp',
@@ -141,7 +142,9 @@ foreach name, sources : suites
 endforeach
 
 google_benchmark = dependency('benchmark', include_type: 'system')
+xnnpack = [cpp.find_library('XNNPACK', required: false, disabler: true), cpp.find_library('cpuinfo', required: false, disabler: true)]
 bench_needs = {
+  'engines': [xnnpack, onednn],
   'libraries': [google_benchmark, opencv, eigen, cpp.find_library('yuv', required: false, disabler: true)],
   'likeness': [],
   'methods': google_benchmark,

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "infer/blocks.h"
-#include "infer/onednn.h"
+#include "infer/weight_cache.h"
 
 namespace facekit {
 namespace {
@@ -55,6 +55,12 @@ Layer read_layer(const Node& node, const std::vector<Layer>& earlier) {
 Size Layer::output_size(Size input) const {
   const auto side = [&](int n) { return std::max(0, n + 2 * padding - kernel + stride) / stride; };
   return {side(input.width), side(input.height)};
+}
+
+std::vector<float> Layer::unscaled_biases() const {
+  std::vector<float> result(biases.size());
+  std::ranges::transform(biases, scales, result.begin(), std::divides());
+  return result;
 }
 
 Network::Network(const Node& node) : weight_cache_(std::make_shared<WeightCache>()) {

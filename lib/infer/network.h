@@ -30,10 +30,12 @@ struct Layer {
 
   /// Of the convolution, before any spreading.
   Size output_size(Size input) const;
+  /// The biases as they are added before scaling, which is how both engines round.
+  std::vector<float> unscaled_biases() const;
   int outputs() const { return spread ? channels / 4 : channels; }
 };
 
-class WeightCache;
+struct WeightCache;
 
 /// Int8 convolutions over the blocks of infer/blocks.h. Shared between threads.
 class Network {
@@ -55,7 +57,14 @@ class Network {
   std::shared_ptr<WeightCache> weight_cache_;
 };
 
+/// What computes the convolutions. Both give the same results.
+enum class Engine { kOnednn, kHighway };
+
+/// oneDNN where it has VNNI or AVX-512, so that its `ONEDNN_MAX_CPU_ISA` limits both.
+Engine fastest_engine();
+
 /// The network outlives it.
-std::unique_ptr<Runner> make_runner(const Network& network, Size size, int batch = 1);
+std::unique_ptr<Runner> make_runner(const Network& network, Size size, int batch = 1,
+                                    Engine engine = fastest_engine());
 
 }  // namespace facekit

@@ -7,7 +7,7 @@
 namespace facekit {
 
 /// A network made ready for images of one size, with its working memory. For one thread at a time.
-/// network.h makes one on oneDNN for our own networks, and opencv_module.h one for users' ONNX files.
+/// network.h makes one for our own networks, and opencv_module.h one for users' ONNX files.
 class Runner {
  public:
   virtual ~Runner() = default;

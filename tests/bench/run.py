@@ -5,6 +5,7 @@ import sys
 import accuracy
 import classical
 import conditions
+import engines
 import identity
 import interfaces
 import learning
@@ -24,6 +25,8 @@ TABLES = {
         speed.growth,
         speed.command,
         speed.libraries,
+        engines.engines,
+        engines.cores,
         interfaces.plugins,
         interfaces.subcommands,
         interfaces.startup,

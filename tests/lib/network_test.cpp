@@ -1,3 +1,5 @@
+#include <sys/auxv.h>
+
 #include <numeric>
 
 #include "base/image/resample.h"
@@ -5,9 +7,14 @@
 #include "base/math/points.h"
 #include "base/model/builder.h"
 #include "base/model/store.h"
+#include "base/parallel.h"
+#include "base/scoped.h"
 #include "base/text.h"
 #include "infer/blocks.h"
+#include "infer/kernels/convolve.h"
+#include "infer/patch_runner.h"
 #include "support/checks.h"
+#include "support/every_target.h"
 #include "support/scene.h"
 #include "vision/align/chip.h"
 #include "vision/detect/network_detector.h"
@@ -91,6 +98,87 @@ Network network_of(const std::vector<NodeBuilder>& layers) {
   return Network(NodeBuilder::object({{"layers", NodeBuilder::list(layers)}}).node());
 }
 
+std::vector<float> outputs_of(const Network& network, std::span<const Image> images, Engine engine) {
+  const auto runner = make_runner(network, images[0].size(), static_cast<int>(images.size()), engine);
+  const auto outputs = runner->run(images);
+  return {outputs.begin(), outputs.end()};
+}
+
+/// Weights from the whole range, with scales that leave most results inside a byte's.
+NodeBuilder random_layer(int inputs, int channels, int kernel, int stride, std::mt19937& random) {
+  std::vector<std::int8_t> weights(static_cast<std::size_t>(kernel) * kernel * inputs * channels);
+  std::ranges::generate(weights, [&] { return std::uniform_int_distribution(-63, 63)(random); });
+  const auto between = [&](float low, float high) {
+    std::vector<float> values(channels);
+    std::ranges::generate(values, [&] { return std::uniform_real_distribution(low, high)(random); });
+    return values;
+  };
+  const float scale = 0.01F / static_cast<float>(kernel * std::sqrt(inputs));
+  return layer(inputs, channels, 0)
+      .set("kernel", kernel)
+      .set("stride", stride)
+      .set("padding", (kernel - 1) / 2)
+      .set("weights", weights)
+      .set("scales", between(scale, 2 * scale))
+      .set("biases", between(0, 100));
+}
+
+/// Its sizes fit no vector.
+Network odd_network(std::mt19937& random) {
+  return network_of({random_layer(kBlockChannels, 19, 5, 1, random), random_layer(19, 7, 1, 1, random),
+                     random_layer(7, 19, 3, 1, random).set("skip", 0.37F), random_layer(19, 44, 3, 2, random),
+                     random_layer(44, 21, 4, 1, random)});
+}
+
+TEST(Network, EveryKernelGivesWhatOnednnGives) {
+  std::mt19937 random(1);
+  const std::vector<std::pair<Network, Size>> cases{{odd_network(random), {52, 44}},
+                                                    {Network(read_model("detector")["proposer"]), {48, 32}},
+                                                    {Network(read_model("appearance")["network"]), {48, 48}}};
+  for (const auto& [network, size] : cases) {
+    const std::array images{random_image(size, random), random_image(size, random)};
+    const auto wanted = outputs_of(network, images, Engine::kOnednn);
+    for_every_target([&, &own = network] { EXPECT_EQ(outputs_of(own, images, Engine::kHighway), wanted); });
+  }
+}
+
+TEST(Network, BandsOnSeveralThreadsGiveWhatAWholeMapGives) {
+  std::mt19937 random(2);
+  const Network network = odd_network(random);
+  // A batch is never cut into bands.
+  const std::vector images(2, random_image({404, 748}, random));
+  auto whole = outputs_of(network, images, fastest_engine());
+  whole.resize(whole.size() / 2);
+  const ScopedValue threads(frame_threads, 3);
+  for (const Engine engine : {fastest_engine(), Engine::kHighway}) {
+    EXPECT_EQ(outputs_of(network, std::span(images).first(1), engine), whole);
+  }
+}
+
+TEST(Network, PatchesOnSeveralThreadsKeepTheirOrder) {
+  std::mt19937 random(3);
+  const Network network = odd_network(random);
+  std::vector<Image> images(20);
+  std::ranges::generate(images, [&] { return random_image({48, 48}, random); });
+  PatchRunner runner(network, {48, 48});
+  for (const std::size_t count : {4, 1}) {
+    const ScopedValue threads(frame_threads, count);
+    const auto outputs = runner.run(images.size(), [&](std::size_t i, Image& patch) { patch = images[i]; });
+    ASSERT_EQ(outputs.size(), images.size());
+    for (std::size_t i = 0; i < images.size(); ++i) {
+      EXPECT_EQ(outputs[i], outputs_of(network, {&images[i], 1}, fastest_engine()));
+    }
+  }
+}
+
+#ifdef __aarch64__
+TEST(Network, RunsOnNeon) {
+  EXPECT_EQ(fastest_engine(), Engine::kHighway);
+  EXPECT_THAT(convolution_kernel().name, testing::StartsWith("NEON"));
+  EXPECT_EQ(convolution_kernel().name.ends_with("SDOT"), (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0);
+}
+#endif
+
 TEST(Network, ShippedOnesMatchAFloatReference) {
   const std::vector<std::pair<Node, Size>> cases{
       {read_model("detector")["proposer"], {112, 80}},
@@ -146,6 +234,12 @@ TEST(Network, ExtremeProductsDoNotSaturate) {
   const Network network = network_of({layer(kBlockChannels, 5, 63)});
   const auto runner = make_runner(network, white.size());
   EXPECT_EQ(std::ranges::max(runner->run_one(white)), 255 * 63 * 9 * kBlockChannels);
+  // From 32 on, 8 of them no longer fit 16 bits.
+  for (const std::int8_t weight : {-63, -32, -31, 31, 32, 63}) {
+    const Network each = network_of({layer(kBlockChannels, 5, weight).set("relu", false)});
+    for_every_target(
+        [&] { EXPECT_EQ(outputs_of(each, {&white, 1}, Engine::kHighway), reference(each, white, true)); });
+  }
 }
 
 TEST(Network, RejectsLayersThatDoNotFit) {

@@ -50,6 +50,9 @@ std::vector<Point> cover(const Grid& where, Size frame, float pixel, bool thorou
 
 }  // namespace
 
+Proposer::Proposer(const Network& network, Pyramid pyramid)
+    : network_(network), pyramid_(pyramid), tiles_(network, kTile) {}
+
 Runner& Proposer::runner_for(Size size) {
   const auto found = std::ranges::find(runners_, size, &decltype(runners_)::value_type::first);
   if (found != runners_.end()) {
@@ -62,10 +65,9 @@ Runner& Proposer::runner_for(Size size) {
   return *runners_.emplace_front(size, make_runner(network_, size)).second;
 }
 
-void Proposer::examine(const Image& picture, const Affine& to_frame, float min_score,
-                       std::vector<Detection>& found) {
-  const auto outputs = runner_for(picture.size()).run_one(picture);
-  const Size cells{picture.size().width / kCell, picture.size().height / kCell};
+void Proposer::examine(std::span<const float> outputs, Size picture, const Affine& to_frame, float min_score,
+                       std::vector<Detection>& found) const {
+  const Size cells{picture.width / kCell, picture.height / kCell};
   const bool by_stride = network_.channels() > kCellOutputs;
   const auto cell = [&](int x, int y) {
     const int index = by_stride ? 2 * (y / 2 * cells.width + y % 2) + x / 2 * 4 + x % 2 : y * cells.width + x;
@@ -113,18 +115,17 @@ std::vector<Detection> Proposer::propose(const ImageView& image, const Search& s
         where != nullptr ? cover(*where, image.size, pixel, search.thorough) : std::vector<Point>();
     if (where != nullptr &&
         static_cast<float>(tiles.size()) * Box::of(kTile).area() < Box::of(whole).area()) {
-      tile_.resize(kTile);
-      for (const Point corner : tiles) {
-        const Affine view = to_frame.after(Affine::shift(corner));
-        resample(source, view, tile_);
-        examine(tile_, view, min_score, found);
+      const auto view = [&](std::size_t i) { return to_frame.after(Affine::shift(tiles[i])); };
+      const auto cut = [&](std::size_t i, Image& tile) { resample(source, view(i), tile); };
+      for (std::size_t i = 0; const auto& outputs : tiles_.run(tiles.size(), cut)) {
+        examine(outputs, kTile, view(i++), min_score, found);
       }
     } else {
       Image& level = levels_[spare];
       spare = 1 - spare;
       level.resize(whole);
       resample(source, to_frame, level);
-      examine(level, to_frame, min_score, found);
+      examine(runner_for(whole).run_one(level), whole, to_frame, min_score, found);
       source = level.view().through(to_frame.inverse(), image.size);
     }
     pixel *= pyramid_.step;

@@ -2,7 +2,7 @@
 
 #include <list>
 
-#include "infer/network.h"
+#include "infer/patch_runner.h"
 #include "vision/detect/detector.h"
 
 namespace facekit {
@@ -18,18 +18,19 @@ class Proposer {
     float step = 2.5F;      ///< from one level's pixel to the next's
   };
 
-  Proposer(const Network& network, Pyramid pyramid) : network_(network), pyramid_(pyramid) {}
+  Proposer(const Network& network, Pyramid pyramid);
   std::vector<Detection> propose(const ImageView& image, const Search& search, float min_score);
 
  private:
   Runner& runner_for(Size size);
-  void examine(const Image& picture, const Affine& to_frame, float min_score, std::vector<Detection>& found);
+  void examine(std::span<const float> outputs, Size picture, const Affine& to_frame, float min_score,
+               std::vector<Detection>& found) const;
 
   const Network& network_;
   Pyramid pyramid_;
   std::list<std::pair<Size, std::unique_ptr<Runner>>> runners_;  ///< the latest used first
   std::array<Image, 2> levels_;
-  Image tile_;
+  PatchRunner tiles_;
 };
 
 }  // namespace facekit

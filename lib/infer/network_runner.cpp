@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "base/log.h"
+#include "base/parallel.h"
 #include "infer/blocks.h"
-#include "infer/onednn.h"
+#include "infer/convolution.h"
 
 namespace facekit {
 namespace {
@@ -60,9 +62,38 @@ struct Spread {
   std::size_t piece = 0;
 };
 
-class OnednnRunner : public Runner {
+/// Cuts a layer's work into bands of rows, which threads can share and a cache can hold.
+std::vector<Operands> bands_of(const Layer& layer, const Operands& whole) {
+  constexpr std::size_t kLeastProducts = 1 << 24;  // of a band; fewer do not repay the waking of a thread
+  constexpr std::size_t kMostBands = 32;
+  const Size grid = layer.output_size(whole.size);
+  const auto wanted =
+      std::clamp<std::size_t>(area_of(grid) * layer.weights.size() / kLeastProducts, 1, kMostBands);
+  const int count = whole.batch > 1 ? 1 : static_cast<int>(wanted);
+  const int rows = (grid.height + count - 1) / count;
+  std::vector<Operands> bands;
+  for (int y = 0; y < grid.height; y += rows) {
+    const int top = y * layer.stride - layer.padding;
+    const int bottom = y + rows < grid.height ? top + (rows - 1) * layer.stride + layer.kernel
+                                              : whole.size.height + layer.padding;
+    Operands& band = bands.emplace_back(whole);
+    band.above = std::max(0, -top);
+    band.below = std::max(0, bottom - whole.size.height);
+    band.size.height = bottom - top - band.above - band.below;
+    band.input += area_of({whole.size.width, top + band.above}) * layer.inputs;
+    const std::size_t before = area_of({grid.width, y}) * layer.channels;
+    if (band.bytes != nullptr) {
+      band.bytes += before;
+    } else {
+      band.floats += before;
+    }
+  }
+  return bands;
+}
+
+class NetworkRunner : public Runner {
  public:
-  OnednnRunner(const Network& network, Size size, int batch) {
+  NetworkRunner(const Network& network, Size size, int batch, Engine engine) {
     const auto grids = network.grids(size);
     const MemoryPlan plan(network, grids);
     for (const std::size_t bytes : plan.bytes) {
@@ -72,31 +103,38 @@ class OnednnRunner : public Runner {
     }
     output_.resize(area_of(grids.back()) * batch * network.channels());
 
-    const SingleThreaded guard;
+    const auto make = engine == Engine::kOnednn ? onednn_convolution : highway_convolution;
     for (std::size_t i = 0; const Layer& layer : network.layers()) {
       const bool last = &layer == &network.layers().back();
-      void* output = last ? static_cast<void*>(output_.data()) : buffers_[plan.written[i]].get();
-      Step& step =
-          steps_.emplace_back(Step{Convolution(layer, network.weight_cache(), grids[layer.source], batch,
-                                               buffers_[plan.maps[layer.source]].get(), output, last)});
+      const Operands whole{.size = grids[layer.source],
+                           .batch = batch,
+                           .above = layer.padding,
+                           .below = layer.padding,
+                           .input = buffers_[plan.maps[layer.source]].get(),
+                           .bytes = last ? nullptr : buffers_[plan.written[i]].get(),
+                           .floats = last ? output_.data() : nullptr};
+      Step& step = steps_.emplace_back();
+      for (const Operands& band : bands_of(layer, whole)) {
+        step.bands.push_back(make(layer, network.weight_cache(), band));
+      }
       ++i;
       if (layer.spread) {
-        step.spread = {static_cast<std::uint8_t*>(output), buffers_[plan.maps[i]].get(),
-                       static_cast<std::size_t>(batch) * grids[i].height / 2,
-                       static_cast<std::size_t>(grids[i].width) / 2,
-                       static_cast<std::size_t>(layer.channels) / 2};
+        step.spread = {
+            whole.bytes, buffers_[plan.maps[i]].get(), static_cast<std::size_t>(batch) * grids[i].height / 2,
+            static_cast<std::size_t>(grids[i].width) / 2, static_cast<std::size_t>(layer.channels) / 2};
       }
     }
+    FACEKIT_LOG("a network of %zu layers runs on %dx%d with the kernel %s", steps_.size(), size.width,
+                size.height, steps_[0].bands[0]->kernel_name().c_str());
   }
 
   std::span<const float> run(std::span<const Image> images) override {
     for (std::size_t i = 0; i < images.size(); ++i) {
       pack_blocks(images[i], buffers_[0].get() + i * images[i].planes[0].count() * 3 / 2);
     }
-    const SingleThreaded guard;
     for (const Step& step : steps_) {
-      step.convolution.run(stream_);
-      stream_.wait();
+      parallel_for(
+          step.bands.size(), [&](std::size_t band, std::size_t) { step.bands[band]->run(); }, frame_threads);
       step.spread.run();
     }
     return output_;
@@ -104,20 +142,19 @@ class OnednnRunner : public Runner {
 
  private:
   struct Step {
-    Convolution convolution;
+    std::vector<std::unique_ptr<Convolution>> bands;
     Spread spread;
   };
 
   std::vector<hwy::AlignedFreeUniquePtr<std::uint8_t[]>> buffers_;  // NOLINT(*-c-arrays)
   std::vector<float> output_;
   std::vector<Step> steps_;
-  dnnl::stream stream_{cpu_engine()};
 };
 
 }  // namespace
 
-std::unique_ptr<Runner> make_runner(const Network& network, Size size, int batch) {
-  return std::make_unique<OnednnRunner>(network, size, batch);
+std::unique_ptr<Runner> make_runner(const Network& network, Size size, int batch, Engine engine) {
+  return std::make_unique<NetworkRunner>(network, size, batch, engine);
 }
 
 }  // namespace facekit
