@@ -1,3 +1,5 @@
+#include "base/parallel.h"
+#include "base/scoped.h"
 #include "gst/analysis/elements.h"
 #include "gst/analysis/stock.h"
 #include "gst/base/analyser.h"
@@ -35,6 +37,7 @@ class FaceDetect : public Analyser {
     std::string zones;
     std::string lines;
     GstVideoOrientationMethod direction = GST_VIDEO_ORIENTATION_AUTO;
+    guint threads = 1;
   };
 
   static void declare(Properties<Settings>& properties) {
@@ -69,6 +72,9 @@ class FaceDetect : public Analyser {
                          "What makes the picture upright; auto follows the tag, and with no tag finds which "
                          "way up the faces are"},
                         GST_TYPE_VIDEO_ORIENTATION_METHOD);
+    properties.add(
+        &Settings::threads,
+        {"threads", "Threads", "How many may share a scan, with the same results; 0 for one a core"}, 0, 256);
     properties.stats();
     StockSettings::declare(properties);
   }
@@ -94,6 +100,7 @@ class FaceDetect : public Analyser {
     } else {
       detection_.emplace(chosen, host().stats, [this] { return host().new_id(); });
     }
+    threads_ = settings.threads > 0 ? settings.threads : worker_count();
     const auto direction = settings.direction != GST_VIDEO_ORIENTATION_AUTO
                                ? std::optional(static_cast<Orientation>(settings.direction))
                                : std::nullopt;
@@ -104,6 +111,7 @@ class FaceDetect : public Analyser {
 
  private:
   void analyse(Frame& frame) override {
+    const ScopedValue threads(frame_threads, threads_);
     const Stamp stamp = frame.stamp();
     const DetectStage::Conditions conditions{
         .tick = clock_.tick(stamp.running_time ? stamp.running_time : stamp.pts, frame.interval()),
@@ -158,6 +166,7 @@ class FaceDetect : public Analyser {
   std::optional<DetectStage> detection_;
   StockBehaviour stock_;
   StreamClock clock_;
+  std::size_t threads_ = 1;
   Time drift_{};
   std::optional<Orientation> direction_;  ///< empty for auto
   Orientation turn_ = Orientation::kIdentity;

@@ -1,6 +1,9 @@
 // The scripts on the files that people have.
+#include <regex>
+
 #include "base/text.h"
 #include "support/checks.h"
+#include "support/footage.h"
 #include "support/pipeline.h"
 #include "support/site.h"
 
@@ -55,6 +58,29 @@ TEST(Launch, AStreamWhoseSizeChangesPlays) {
   ASSERT_EQ(frames.size(), 8);
   EXPECT_EQ(frames[7]["width"], 1024);
   EXPECT_THAT(frames[7]["faces"], testing::IsEmpty());
+}
+
+TEST(Launch, AVideoOnAllCoresGivesWhatOneThreadGives) {
+  const Scratch scratch;
+  const std::string video = scratch / "pan.mkv";
+  Pipeline(panning_video(30) + kEncoder + " ! matroskamux ! filesink location=" + video).run();
+  const std::string alone = "filesrc location=" + video + " ! decodebin" + kChain;
+  ASSERT_EQ(execute({script("analyse"), video, scratch / "out"}).err, "");
+  const auto lasting = [](const std::string& text) {
+    return parse_lines(std::regex_replace(text, std::regex(R"re("(run|source|utc)":"[^"]*",)re"), ""));
+  };
+  const auto found = lasting(contents(scratch / "out/faces.jsonl"));
+  const auto wanted = lasting(Pipeline(alone + " ! facejsonenc ! fakesink name=out").run().text());
+  EXPECT_GT(wanted.size(), 30);
+  EXPECT_EQ(found, wanted);
+
+  // The pixels as the encoder would get them, with more threads than this machine may have cores.
+  const Exit hidden = command({"launch", "--", video, "facedetect2", "threads=4", "!", "faceredact", "!",
+                               "filesink", "location=" + scratch / "all.yuv"});
+  ASSERT_EQ(hidden.err, "");
+  Pipeline one("filesrc location=" + video + " ! decodebin ! facedetect2 ! faceredact ! fakesink name=out");
+  EXPECT_FALSE(one.run().text().empty());
+  EXPECT_TRUE(contents(scratch / "all.yuv") == one.text());
 }
 
 TEST(Launch, ReadsPicturesAsTheCommandDoes) {

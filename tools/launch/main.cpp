@@ -11,6 +11,9 @@
 namespace facekit::cli {
 namespace {
 
+/// It evens out a scan, which comes every few frames.
+constexpr const char* kHandOver = "queue max-size-buffers=6 max-size-bytes=0 max-size-time=0 silent=true";
+
 struct Launch {
   std::string source;
   std::vector<std::string> elements;
@@ -33,6 +36,23 @@ std::string line_of(const std::vector<std::string>& words) {
   return line;
 }
 
+/// Gives each of our elements a thread, and the detector all cores. Each still sees every frame in its order,
+/// so the results are those of one thread.
+std::vector<std::string> spread_over_cores(const std::vector<std::string>& words) {
+  std::vector<std::string> spread;
+  for (const std::string& word : words) {
+    const bool ours = word.starts_with("face") && (spread.empty() || spread.back() == "!");
+    if (ours) {
+      spread.insert(spread.end(), {kHandOver, "!"});
+    }
+    spread.push_back(word);
+    if (ours && word == "facedetect2") {
+      spread.emplace_back("threads=0");  // the user's own comes later, and wins
+    }
+  }
+  return spread;
+}
+
 int launch(const Launch& options) {
   prepare_process();
   const Source source(options.source);
@@ -45,7 +65,8 @@ int launch(const Launch& options) {
   if (is_picture(options.output)) {
     throw Error("the output is an MP4, so its name cannot be " + in_quotes(options.output), Cause::kSettings);
   }
-  std::string line = source.line() + " !" + line_of(options.elements);
+  std::string line = source.line() + " !" +
+                     line_of(source.is_recorded() ? spread_over_cores(options.elements) : options.elements);
   if (!options.records.empty()) {
     create_directories(std::filesystem::absolute(options.records).parent_path());
     const std::string records =
@@ -53,6 +74,8 @@ int launch(const Launch& options) {
         " ! filesink buffer-mode=unbuffered async=false location=" + gst::launch_value(options.records);
     line +=
         options.output.empty() ? records : " ! tee name=faces faces. ! queue" + records + " faces. ! queue";
+  } else if (source.is_recorded() && !options.output.empty()) {
+    line += std::string(" ! ") + kHandOver;
   }
   Run run(name, gst::parse_pipeline(options.output.empty() ? line : line + encoding_line(options.output)));
   const gst::Owned<GstElement> recorder = gst::element_named(run.pipeline(), "output");

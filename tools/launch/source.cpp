@@ -112,6 +112,7 @@ Source::Source(std::string name) : name_(std::move(name)) {
       throw Error("name a source, or install visp-images-data for the demo", Cause::kSettings);
     }
     line_ = std::string("filesrc location=") + kSolvay + kPan;
+    recorded_ = true;
   } else if (name_.starts_with("/dev/video") || name_.starts_with("/dev/v4l/")) {
     line_ = "v4l2src device=" + launch_value(name_) + " ! decodebin" + kWatchdog + kLeaky + " ! videoconvert";
   } else if (file && is_picture(name_) && !lowered(name_).ends_with(".gif")) {
@@ -134,6 +135,7 @@ Source::Source(std::string name) : name_(std::move(name)) {
 
 void Source::use_uri(const std::string& uri, bool live) {
   kind_ = kUri;
+  recorded_ = !live;
   line_ = "uridecodebin name=source uri=" + launch_value(uri) + " ! videoconvert" +
           (live ? std::string(kWatchdog) + kLeaky : "");
 }

@@ -15,6 +15,8 @@ class Source {
 
   /// The start of a line, up to raw video.
   const std::string& line() const { return line_; }
+  /// Whether it gives a video as fast as that is taken.
+  bool is_recorded() const { return recorded_; }
   /// Call it once on the pipeline. Any sound goes to `recorder`, a facerecordsink, unless that is null.
   void prepare(GstElement* pipeline, GstElement* recorder) const;
 
@@ -25,6 +27,7 @@ class Source {
 
   std::string name_;
   Kind kind_ = kPlain;
+  bool recorded_ = false;
   std::string line_;
 };
 
