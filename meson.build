@@ -26,6 +26,15 @@ if cpp.get_id() == 'gcc' and cpp.version().version_compare('< 13')
   # Both misfire inside std::string when optimising.
   add_project_arguments('-Wno-maybe-uninitialized', '-Wno-restrict', language: 'cpp')
 endif
+if host_machine.cpu_family() == 'aarch64'
+  add_project_arguments(
+    # Fused products would round otherwise than on x86-64.
+    '-ffp-contract=off',
+    # The kernels are for vectors of a known length: NEON, not SVE.
+    '-DHWY_DISABLED_TARGETS=(HWY_NEON-1)',
+    language: 'cpp',
+  )
+endif
 root_include = include_directories('.')
 model_dir = get_option('datadir') / 'facekit' / 'models'
 
