@@ -111,7 +111,8 @@ int main() try {
   compare("Proposer", read_model("detector")["proposer"], {640, 368}, 1);
   compare("Proposer", read_model("detector")["proposer"], {160, 160}, 1);
   compare("Refiner", read_model("detector")["refiner"], {48, 48}, 1);
-  compare("Appearance", read_model("appearance")["network"], {48, 48}, 1);
+  const int side = read_model("appearance")["size"].integer(16, 256);
+  compare("Appearance", read_model("appearance")["network"], {side, side}, 1);
   compare("Landmarks", read_model("landmarks")["network"], {48, 48}, 2);
   compare("Embedding", descriptors.at(0)["network"], {64, 64}, 2);
   compare("Traits", descriptors.at(1)["network"], {96, 96}, 1);

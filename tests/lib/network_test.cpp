@@ -235,7 +235,7 @@ TEST(Network, ExtremeProductsDoNotSaturate) {
   const auto runner = make_runner(network, white.size());
   EXPECT_EQ(std::ranges::max(runner->run_one(white)), 255 * 63 * 9 * kBlockChannels);
   // From 32 on, 8 of them no longer fit 16 bits.
-  for (const std::int8_t weight : {-63, -32, -31, 31, 32, 63}) {
+  for (const auto weight : std::to_array<std::int8_t>({-63, -32, -31, 31, 32, 63})) {
     const Network each = network_of({layer(kBlockChannels, 5, weight).set("relu", false)});
     for_every_target(
         [&] { EXPECT_EQ(outputs_of(each, {&white, 1}, Engine::kHighway), reference(each, white, true)); });
