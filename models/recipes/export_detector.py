@@ -23,7 +23,7 @@ LEAST_HEIGHT = 16
 FITTED_ON = "wider", "masked", "heads", "negatives"  # the empty ones last
 # The shares of the faces that both networks find whose proposal is below each gate.
 BELOW_GATE = {
-    "detector": {"scan": 0.008, "partial": 0.03, "thorough": 0.003, "usual": 0.2},
+    "detector": {"scan": 0.004, "partial": 0.02, "thorough": 0.003, "usual": 0.2},
     "accurate": {"scan": 0.004, "partial": 0.02, "thorough": 0.002, "usual": 0.2},
 }
 # How often a picture with no face counts. Cameras see far more of those than `accurate`'s photographers.

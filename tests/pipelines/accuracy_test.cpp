@@ -33,7 +33,7 @@ class Accuracy : public testing::Test {
 };
 
 TEST_F(Accuracy, Wider) {
-  EXPECT_GE(score("detect", "wider/dev.jsonl", {"--min-size", "16", "--threshold", "0.05"})["ap"], 89.5);
+  EXPECT_GE(score("detect", "wider/dev.jsonl", {"--min-size", "16", "--threshold", "0.05"})["ap"], 91);
   EXPECT_GE(score("detect", "wider/dev.jsonl",
                   {"--min-size", "16", "--threshold", "0.05", "--detector", "accurate"})["ap"],
             91);
@@ -183,8 +183,8 @@ TEST_F(Accuracy, AtTheDoorOneIdIsOnePerson) {
                    scratch.write("door.jsonl", pipeline.run().text()), "--step", std::to_string(step)})
               .out);
       EXPECT_EQ(result["tracks_on_several_people"], 0) << step << colour;
-      EXPECT_LE(result["tracks_on_them"], 20) << step << colour;
-      EXPECT_GE(result["under_own_id"], 95) << step << colour;
+      EXPECT_LE(result["tracks_on_them"], 19) << step << colour;
+      EXPECT_GE(result["under_own_id"], 98) << step << colour;
     }
   }
 }

@@ -129,6 +129,8 @@ void Redactor::redact(const ImageView& image, const FrameFaces& frame, const Red
   });
   FACEKIT_LOG("hiding %zu places, %zu of them seen in this frame, and sparing %zu", held_.size(),
               suspects.size(), spared.size());
+  // The surest go last, so that no other place's edge runs through them.
+  std::ranges::stable_sort(held_, {}, &Held::score);
   for (const Held& held : held_) {
     const float unseen = seconds(frame.time - held.motion.time());
     const Box box = unseen > 0 ? held.motion.predict(frame.time) : held.seen;
