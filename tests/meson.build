@@ -50,6 +50,7 @@ gtest = [dependency('gtest', include_type: 'system'), dependency('gmock', includ
 suites = {
   'lib': files(
     'lib/camera_test.cpp',
+    'lib/choices_test.cpp',
     'lib/classify_test.cpp',
     'lib/features_test.cpp',
     'lib/image_test.cpp',

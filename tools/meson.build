@@ -30,12 +30,14 @@ programs += executable(
     'pictures/import.cpp',
     'pictures/inspect.cpp',
     'pictures/learning.cpp',
+    'pictures/likeness.cpp',
     'pictures/main.cpp',
     'pictures/results.cpp',
+    'pictures/results_page.cpp',
     'pictures/train.cpp',
   ),
-  dependencies: common,
-  link_with: train_library,
+  dependencies: [common, pugixml],
+  link_with: [train_library, report_library],
   kwargs: tool_options,
 )
 programs += executable(

@@ -6,16 +6,28 @@
 namespace facekit::gst {
 namespace {
 
+GType alignment_type() {
+  static constexpr std::array<GEnumValue, 3> kValues{{
+      {static_cast<int>(Alignment::kNetwork), "A small network refines the landmarks", "network"},
+      {static_cast<int>(Alignment::kEyes),
+       "By the detector's own eyes, or else by those that a cascade finds", "eyes"},
+  }};
+  static const GType kType = g_enum_register_static("GstFacekitAlignment", kValues.data());
+  return kType;
+}
+
 class FaceAlign : public Analyser {
  public:
   using Analyser::Analyser;
 
   struct Settings {
+    Alignment method = Alignment::kNetwork;
     double min_quality = kDefaultMinQuality;
     guint refresh_interval = AlignerSettings().refresh_interval / std::chrono::milliseconds(1);
   };
 
   static void declare(Properties<Settings>& properties) {
+    properties.add_enum(&Settings::method, {"method", "Method", "How faces are aligned"}, alignment_type());
     properties.add(&Settings::min_quality,
                    {"min-quality", "Minimum quality", "A face of lower quality is not classified"}, 0, 1);
     properties.add(
@@ -28,7 +40,7 @@ class FaceAlign : public Analyser {
   void configure(const Settings& settings, const Needs& downstream) {
     aligner_.configure({static_cast<float>(settings.min_quality),
                         std::chrono::milliseconds(downstream.every_look ? 0 : settings.refresh_interval),
-                        chips_of(downstream.descriptors)});
+                        chips_of(downstream.descriptors), settings.method});
   }
 
  private:

@@ -12,11 +12,12 @@ namespace {
 constexpr Time kLate = std::chrono::milliseconds(100);
 
 GType method_type() {
-  static constexpr std::array<GEnumValue, 4> kValues{{
+  static constexpr std::array<GEnumValue, 5> kValues{{
       {static_cast<int>(Method::kNetwork), "A cascade of two small networks, or a YuNet ONNX file",
        "network"},
       {static_cast<int>(Method::kHaar), "One of OpenCV's Haar cascades", "haar"},
       {static_cast<int>(Method::kMct), "Boosted tables over the modified census transform", "mct"},
+      {static_cast<int>(Method::kHaarSvm), "Boosted Haar-like features, then an SVM", "haar-svm"},
   }};
   static const GType kType = g_enum_register_static("GstFacekitMethod", kValues.data());
   return kType;

@@ -27,6 +27,20 @@ void check_classes(const Targets& targets) {
   }
 }
 
+bool gives_value(const Learner& learner) { return learner.target != Target::kClasses; }
+
+/// Its scores of the classes, if it has any, and then its value, if it has one.
+Scorer scores_and_value(const Learner& learner, const Node& learnt, const Shape& shape) {
+  if (learner.target != Target::kAgeGroups) {
+    return learner.read(learnt, shape);
+  }
+  return [scorer = learner.read(learnt, shape), age = read_two_stage_age(learnt, shape)](const Views& views) {
+    auto scores = scorer(views);
+    scores.push_back(age(views)[0]);
+    return scores;
+  };
+}
+
 }  // namespace
 
 Experiment::Experiment(std::vector<Space>& spaces, std::size_t samples, Rows rows, Targets targets,
@@ -75,9 +89,9 @@ std::vector<Experiment::FittedViews> Experiment::fit_views(const std::vector<Pla
                                                            const std::vector<Fold>& folds) const {
   FittedViews wanted;
   for (const Plan& plan : plans) {
-    for (const std::size_t input : plan.inputs) {
+    for (std::size_t place = 0; const std::size_t input : plan.inputs) {
       spaces_[input].prepare(plan.reduction.reducer);
-      wanted[{input, plan.reduction}];
+      wanted[{input, plan.reduction_at(place++)}];
     }
   }
   std::vector views(folds.size(), wanted);
@@ -93,8 +107,10 @@ std::vector<Experiment::FittedViews> Experiment::fit_views(const std::vector<Pla
 
 Problem Experiment::problem(const Plan& plan, const FittedViews& views, const Rows& rows) const {
   Problem result = labels_.problem.subset(rows);
-  for (const std::size_t input : plan.inputs) {
-    result.views.push_back(views.at({input, plan.reduction}).subspace.coordinates.pick_rows(rows));
+  result.tuning = plan.tuning;
+  for (std::size_t place = 0; const std::size_t input : plan.inputs) {
+    result.views.push_back(
+        views.at({input, plan.reduction_at(place++)}).subspace.coordinates.pick_rows(rows));
   }
   return result;
 }
@@ -102,11 +118,13 @@ Problem Experiment::problem(const Plan& plan, const FittedViews& views, const Ro
 std::vector<Matrix> Experiment::held_out_scores(const std::vector<Plan>& plans,
                                                 const std::vector<Fold>& folds,
                                                 const std::vector<FittedViews>& views,
-                                                std::optional<NodeBuilder>* last) const {
+                                                std::vector<NodeBuilder>& last) const {
+  last.assign(plans.size(), false);
   std::vector<Matrix> scores;
   double work = 0;
   for (const Plan& plan : plans) {
-    scores.emplace_back(rows_.size(), plan.learner->target == Target::kNumbers ? 1 : labels_.problem.classes);
+    const std::size_t classes = plan.learner->target == Target::kNumbers ? 0 : labels_.problem.classes;
+    scores.emplace_back(rows_.size(), classes + (gives_value(*plan.learner) ? 1 : 0));
     work += static_cast<double>(plan.inputs.size() * folds.size());
   }
   Progress progress("Training for " + labelling().name, work);
@@ -115,7 +133,7 @@ std::vector<Matrix> Experiment::held_out_scores(const std::vector<Plan>& plans,
     const std::size_t fold = folds.size() - 1 - task % folds.size();
     const Problem train = problem(plan, views[fold], folds[fold].train);
     const NodeBuilder learnt = plan.learner->train(train);
-    const Matrix part = score_all(plan.learner->read(learnt.node(), train.shape()),
+    const Matrix part = score_all(scores_and_value(*plan.learner, learnt.node(), train.shape()),
                                   problem(plan, views[fold], folds[fold].test));
     for (std::size_t i = 0; i < part.rows; ++i) {
       std::ranges::copy(
@@ -123,8 +141,8 @@ std::vector<Matrix> Experiment::held_out_scores(const std::vector<Plan>& plans,
           scores[task / folds.size()][std::ranges::lower_bound(rows_, folds[fold].test[i]) - rows_.begin()]
               .begin());
     }
-    if (last != nullptr && fold + 1 == folds.size()) {
-      *last = learnt;
+    if (fold + 1 == folds.size()) {
+      last[task / folds.size()] = learnt;
     }
     progress.advance(static_cast<double>(plan.inputs.size()));
   });
@@ -136,18 +154,38 @@ std::vector<Verdict> Experiment::verdicts(const Plan& plan, const Matrix& scores
   for (std::size_t i = 0; i < rows_.size(); ++i) {
     const bool regression = plan.learner->target == Target::kNumbers;
     Verdict& verdict = result.emplace_back(
-        Verdict{targets_.labels[i], regression ? labelling().label_of(scores[i][0]) : best_of(scores[i])});
-    if (regression && targets_.exact) {
-      verdict.error = scores[i][0] - targets_.values[i];
+        Verdict{targets_.labels[i], regression ? labelling().label_of(scores[i][0])
+                                               : best_of(scores[i].first(labels_.problem.classes))});
+    if (gives_value(*plan.learner) && targets_.exact) {
+      verdict.error = scores[i].back() - targets_.values[i];
     }
   }
   return result;
 }
 
+NodeBuilder Experiment::classifier(const Plan& plan, const FittedViews& views, NodeBuilder learnt,
+                                   NodeBuilder (Space::*describe)(const Space::View&) const) const {
+  std::vector<NodeBuilder> projections;
+  projections.reserve(plan.inputs.size());
+  for (const std::size_t input : plan.inputs) {
+    const Space::View& view = views.at({input, plan.reduction_at(projections.size())});
+    projections.push_back((spaces_[input].*describe)(view).set("descriptor", input));
+  }
+  return NodeBuilder::object({{"type", std::string(plan.learner->name)},
+                              {"views", NodeBuilder::list(projections)},
+                              {"learnt", std::move(learnt)}});
+}
+
 std::vector<std::vector<Verdict>> Experiment::cross_validate(const std::vector<Plan>& plans,
-                                                             std::size_t folds) const {
+                                                             std::size_t folds,
+                                                             std::vector<NodeBuilder>* outlines) const {
   const auto parts = split(folds);
-  const auto scores = held_out_scores(plans, parts, fit_views(plans, parts));
+  const auto views = fit_views(plans, parts);
+  std::vector<NodeBuilder> learnt;
+  const auto scores = held_out_scores(plans, parts, views, learnt);
+  for (std::size_t i = 0; outlines != nullptr && i < plans.size(); ++i) {
+    outlines->push_back(classifier(plans[i], views.back(), learnt[i], &Space::outline));
+  }
   std::vector<std::vector<Verdict>> result(plans.size());
   std::ranges::transform(plans, scores, result.begin(),
                          [&](const Plan& plan, const Matrix& own) { return verdicts(plan, own); });
@@ -158,22 +196,19 @@ std::pair<NodeBuilder, std::vector<Verdict>> Experiment::train(const Plan& plan)
   auto folds = split(kCalibrationFolds);
   folds.push_back({rows_, {}});  // the model itself trains beside the others
   const auto views = fit_views({plan}, folds);
-  std::optional<NodeBuilder> learnt;
-  const Matrix scores = held_out_scores({plan}, folds, views, &learnt)[0];
+  std::vector<NodeBuilder> learnt;
+  const Matrix scores = held_out_scores({plan}, folds, views, learnt)[0];
 
-  std::vector<NodeBuilder> projections;
-  for (const std::size_t input : plan.inputs) {
-    projections.push_back(
-        spaces_[input].projection(views.back().at({input, plan.reduction})).set("descriptor", input));
-  }
-  NodeBuilder classifier = NodeBuilder::object({{"type", std::string(plan.learner->name)},
-                                                {"views", NodeBuilder::list(projections)},
-                                                {"learnt", learnt.value()}});
+  NodeBuilder settings = classifier(plan, views.back(), learnt[0], &Space::projection);
   const Problem truth = labels_.problem.subset(rows_);
-  const bool regression = plan.learner->target == Target::kNumbers;
-  classifier.set(regression ? "spread" : "gain",
-                 regression ? fit_spread(scores, truth) : fit_gain(scores, truth));
-  return {(regression ? targets_.with_fine_bins() : labelling()).builder().set("classifier", classifier),
+  const bool valued = gives_value(*plan.learner);
+  if (valued) {
+    settings.set("spread", fit_spread(scores.pick_columns({scores.columns - 1}), truth));
+  }
+  if (plan.learner->target != Target::kNumbers) {
+    settings.set("gain", fit_gain(scores.pick_columns(first_rows(truth.classes)), truth));
+  }
+  return {(valued ? targets_.with_fine_bins() : labelling()).builder().set("classifier", settings),
           verdicts(plan, scores)};
 }
 

@@ -14,6 +14,13 @@ struct Plan {
   Rows inputs;  ///< which of the spaces
   const Learner* learner = nullptr;
   ReductionSettings reduction;
+  Tuning tuning;
+
+  /// With the sizes that the tuning sets for the input at `place`.
+  ReductionSettings reduction_at(std::size_t place) const {
+    return {reduction.reducer, reduction.most_directions, tuning.whole("components", place),
+            tuning.whole("directions", place)};
+  }
 };
 
 /// Learning one attribute from some of the samples of some spaces.
@@ -27,8 +34,10 @@ class Experiment {
   const Learner& learner(const std::string& name) const;
 
   /// For each plan, a verdict on each of `rows` by a model that did not see it. Reductions are fitted
-  /// inside each fold, once for all plans.
-  std::vector<std::vector<Verdict>> cross_validate(const std::vector<Plan>& plans, std::size_t folds) const;
+  /// inside each fold, once for all plans. `outlines` gets what each plan learnt in the last fold, to be
+  /// shown.
+  std::vector<std::vector<Verdict>> cross_validate(const std::vector<Plan>& plans, std::size_t folds,
+                                                   std::vector<NodeBuilder>* outlines = nullptr) const;
 
   /// A head for a model whose descriptors are the spaces. Its confidences are calibrated on held-out
   /// folds, whose verdicts are returned too.
@@ -44,10 +53,14 @@ class Experiment {
   /// The views that the plans use, fitted on each fold's training part.
   std::vector<FittedViews> fit_views(const std::vector<Plan>& plans, const std::vector<Fold>& folds) const;
   Problem problem(const Plan& plan, const FittedViews& views, const Rows& rows) const;
-  /// Trains on each fold, and puts the scores of its test part into a row for each of `rows_`.
+  /// Trains on each fold, and puts the scores of its test part into a row for each of `rows_`. `last` gets
+  /// what each plan learnt in the last fold.
   std::vector<Matrix> held_out_scores(const std::vector<Plan>& plans, const std::vector<Fold>& folds,
                                       const std::vector<FittedViews>& views,
-                                      std::optional<NodeBuilder>* last = nullptr) const;
+                                      std::vector<NodeBuilder>& last) const;
+  /// `describe` gives the settings of a view.
+  NodeBuilder classifier(const Plan& plan, const FittedViews& views, NodeBuilder learnt,
+                         NodeBuilder (Space::*describe)(const Space::View&) const) const;
   std::vector<Verdict> verdicts(const Plan& plan, const Matrix& scores) const;
 
   std::vector<Space>& spaces_;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numbers>
-#include <numeric>
 
 #include "base/error.h"
 #include "base/math/points.h"
@@ -21,24 +20,22 @@ using Impostors = Gallery::Impostors;
 
 constexpr std::size_t kMostPeople = 4000;
 constexpr double kEnoughPairs = 10;
-/// Of the default descriptor, between people in MTFL's training set.
-constexpr Impostors kUnrelated{0.287, 0.023, 500};
+/// A deviation is widened by this over the number of its pairs, since few often make it too small.
+constexpr double kDoubt = 5;
+/// Of `ulgbp`, between people in MTFL's training set, with a margin for those of one camera.
+constexpr Impostors kUnrelated{0.287 + 2 * 0.023, 0.033};
 
-/// A few faces of each visitor against a few of the people, so the time is linear in both.
-Impostors measure(const std::vector<Person>& visitors, const std::vector<Person>& people) {
+/// A few faces of each person against a few of the others, so the time is linear in their number.
+Impostors measure(const std::vector<Person>& people, const Descriptor& descriptor) {
   constexpr std::size_t kFew = 10;
-  std::vector<Floats> scores(visitors.size());
-  std::vector<double> pairs(visitors.size());
-  parallel_for(visitors.size(), [&](std::size_t v, std::size_t) {
-    std::vector<std::function<float(const EnrolledFaces&)>> likenesses;
-    std::ranges::transform(std::span(visitors[v].faces).first(std::min(kFew, visitors[v].faces.size())),
-                           std::back_inserter(likenesses), likeness_to);
-    for (std::size_t step = 1; step <= std::min(kFew, people.size()); ++step) {
-      if (const Person& other = people[(v + step) % people.size()]; &other != &visitors[v]) {
-        pairs[v] += &visitors == &people ? 0.5 : 1;
-        for (const auto& likeness : likenesses) {
-          scores[v].push_back(likeness(other.faces));
-        }
+  std::vector<Floats> scores(people.size());
+  const std::size_t others = std::min(kFew, std::max<std::size_t>(people.size(), 1) - 1);
+  parallel_for(people.size(), [&](std::size_t person, std::size_t) {
+    const EnrolledFaces references = references_of(people[person].faces, descriptor);
+    for (std::size_t step = 1; step <= others; ++step) {
+      const EnrolledFaces& faces = people[(person + step) % people.size()].faces;
+      for (const Values& face : std::span(faces).first(std::min(kFew, faces.size()))) {
+        scores[person].push_back(likeness_to(face, descriptor)(references));
       }
     }
   });
@@ -46,12 +43,17 @@ Impostors measure(const std::vector<Person>& visitors, const std::vector<Person>
   std::ranges::for_each(
       scores, [&](const Floats& part) { all.values.insert(all.values.end(), part.begin(), part.end()); });
   all.rows = all.values.size();
-  return {all.mean()[0], std::sqrt(all.scatter()), std::reduce(pairs.begin(), pairs.end())};
+  return {all.mean()[0], std::sqrt(all.scatter()), static_cast<double>(people.size() * others) / 2};
 }
 
 /// By how many deviations the best of several matches exceeds its mean, with that chance (Gumbel's law).
 double extreme_quantile(double chance) {
   return -std::sqrt(6.0) / std::numbers::pi * (std::numbers::egamma + std::log(-std::log1p(-chance)));
+}
+
+/// The same for one match with a person's mean. The logistic law fits LFW's and All-Age-Faces' training sets.
+double logistic_quantile(double chance) {
+  return std::sqrt(3.0) / std::numbers::pi * std::log((1 - chance) / chance);
 }
 
 NodeBuilder builder_of(const Values& face) {
@@ -103,7 +105,7 @@ void Gallery::remove(const std::string& name) {
 }
 
 void Gallery::measure_strangers(const std::vector<Person>& strangers) {
-  const Impostors figures = measure(strangers, strangers);
+  const Impostors figures = measure(strangers, *descriptor_);
   strangers_ = {static_cast<float>(figures.mean), static_cast<float>(figures.deviation), figures.pairs};
 }
 
@@ -112,20 +114,29 @@ bool Gallery::measured() const {
   return count * (count - 1) / 2 + strangers_.pairs >= kEnoughPairs;
 }
 
-/// The stricter of the enrolled and the strangers, widened for the few pairs behind it.
-Impostors Gallery::impostors() const {
-  std::vector<Impostors> sources{measure(people_, people_), strangers_};
-  std::erase_if(sources, [](const Impostors& source) { return source.pairs == 0; });
-  const bool usual = descriptor_->name == "ulgbp";
-  if (!measured() && !usual) {
-    return {1, 1e-3, 0};  // too little is known of this descriptor, so nobody is named
+std::optional<Impostors> Gallery::usual_impostors() const {
+  // A person's mean face is about half as long as each of their faces, so it doubles what all faces share.
+  if (const auto& strangers = descriptor_->strangers) {
+    return Impostors{2 * std::max(strangers->mean, 0.F), strangers->deviation};
   }
-  Impostors result =
-      sources.empty()
-          ? Impostors{kUnrelated.mean + 2 * kUnrelated.deviation, kUnrelated.deviation, 1}
-          : std::ranges::max(sources, {}, [](const Impostors& s) { return s.mean + 3 * s.deviation; });
-  result.deviation =
-      std::max(result.deviation, measured() ? 1e-3 : kUnrelated.deviation) * std::sqrt(1 + 1 / result.pairs);
+  return descriptor_->name == "ulgbp" ? std::optional(kUnrelated) : std::nullopt;
+}
+
+/// The stricter of the enrolled and the strangers, widened for the few pairs behind it. While those are very
+/// few, they can only make the usual figures stricter.
+Impostors Gallery::impostors() const {
+  std::vector<Impostors> sources{measure(people_, *descriptor_), strangers_};
+  std::erase_if(sources, [](const Impostors& source) { return source.pairs == 0; });
+  if (measured()) {
+    Impostors result =
+        std::ranges::max(sources, {}, [](const Impostors& s) { return s.mean + 3 * s.deviation; });
+    result.deviation = std::max(result.deviation, 1e-3) * (1 + kDoubt / result.pairs);
+    return result;
+  }
+  Impostors result = usual_impostors().value_or(Impostors{1, 1e-3});  // which names nobody
+  for (const Impostors& source : sources) {
+    result.mean = std::max(result.mean, source.mean);
+  }
   return result;
 }
 
@@ -141,7 +152,8 @@ NodeBuilder Gallery::builder() const {
   labels.emplace_back(kUnknownLabel);
   const Impostors others = impostors();
   const auto rate = static_cast<float>(false_accept_rate);
-  const double z = extreme_quantile(rate / static_cast<double>(std::max<std::size_t>(people_.size(), 1)));
+  const double chance = rate / static_cast<double>(std::max<std::size_t>(people_.size(), 1));
+  const double z = descriptor_->strangers ? logistic_quantile(chance) : extreme_quantile(chance);
   const auto figures = {strangers_.mean, strangers_.deviation, strangers_.pairs};
   NodeBuilder classifier = NodeBuilder::object({{"type", "gallery"},
                                                 {"descriptor", 0},

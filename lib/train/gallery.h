@@ -16,7 +16,7 @@ class Gallery {
     std::string name;
     EnrolledFaces faces;
   };
-  /// The similarities of faces to the nearest face of a person whom they do not show.
+  /// The similarities of faces to a person whom they do not show.
   struct Impostors {
     double mean = 0;
     double deviation = 0;
@@ -36,8 +36,10 @@ class Gallery {
   void remove(const std::string& name);
   /// Measures how like one another a set of strangers are. Only the three figures are kept.
   void measure_strangers(const std::vector<Person>& strangers);
-  /// The threshold is a guess, with a wide margin, while there are too few people to measure it.
+  /// Whether there are enough people to measure the threshold on.
   bool measured() const;
+  /// Until then it rests on these, and without them nobody is named.
+  std::optional<Impostors> usual_impostors() const;
 
   double false_accept_rate = kUsualRate;  ///< for one stranger's picture against the whole gallery
 

@@ -21,6 +21,7 @@ enum class Target {
 struct Learner {
   std::string_view name;
   NodeBuilder (*train)(const Problem& problem);
+  std::string_view settings;        ///< the names of those that it takes from a Tuning, with spaces between
   Reducer reducer = Reducer::kLda;  ///< unless the user chooses another
   Target target = Target::kClasses;
   bool three_scales = false;  ///< it wants each descriptor at a half and a quarter of its size too
@@ -47,6 +48,8 @@ extern const Learner kParzen;
 }  // namespace learners
 
 std::vector<std::string> learner_names();
+/// The settings that any of these classifiers takes, and those of the reduction.
+std::vector<std::string> setting_names(const std::vector<std::string>& classifiers);
 const Learner& find_learner(const std::string& name);
 
 }  // namespace facekit

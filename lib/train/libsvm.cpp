@@ -48,7 +48,8 @@ std::vector<svm_node> Libsvm::nodes(std::span<const float> x) {
   return result;
 }
 
-Libsvm::Libsvm(const Problem& problem, const SvmSettings& settings) : length_(problem.views[0].columns) {
+Libsvm::Libsvm(const Problem& problem, const SvmSettings& settings)
+    : length_(problem.views[0].columns), cost_(settings.cost) {
   [[maybe_unused]] static const bool kSilent = (svm_set_print_string_function([](const char*) {}), true);
   std::vector<svm_node*> rows;
   std::vector<double> targets;
@@ -99,6 +100,7 @@ NodeBuilder Libsvm::builder() const {
   const auto counts = regression ? std::vector{model.l} : std::vector(model.nSV, model.nSV + classes);
   NodeBuilder builder = NodeBuilder::object(
       {{"gamma", model.param.gamma},
+       {"cost", cost_},
        {"labels", NodeBuilder::list(std::vector(model.label, model.label + (regression ? 0 : classes)))},
        {"offsets", offsets}});
   return model.param.kernel_type == LINEAR
@@ -132,20 +134,28 @@ float svm_merit(const Problem& problem, const SvmSettings& settings) {
   });
 }
 
-SvmSettings tuned_svm(const Problem& problem, Kernel kernel, bool regression) {
+SvmSettings tuned_svm(const Problem& problem, Kernel kernel, bool regression, std::size_t index) {
   const SvmSettings usual = usual_svm(problem, kernel, regression);
   // Factors of gamma and cost. The first wins a tie.
   using Factors = std::vector<std::pair<float, float>>;
   const Factors factors = kernel == Kernel::kLinear
                               ? Factors{{0, 1}, {0, 0.1F}, {0, 10}}
                               : Factors{{1, 1}, {0.25F, 1}, {3, 1}, {1, 10}, {0.25F, 10}, {3, 10}};
-  const auto candidate = [&](std::size_t i) {
-    return SvmSettings{usual.gamma * factors[i].first, usual.cost * factors[i].second, regression};
-  };
-  std::vector<float> merits(factors.size());
-  parallel_for(factors.size(),
-               [&](std::size_t i, std::size_t) { merits[i] = svm_merit(problem, candidate(i)); });
-  return candidate(std::ranges::max_element(merits) - merits.begin());
+  const auto gamma = kernel == Kernel::kLinear ? std::nullopt : problem.tuning.gamma(index);
+  std::vector<SvmSettings> candidates;
+  for (const auto& [of_gamma, of_cost] : factors) {
+    const SvmSettings candidate{gamma.value_or(usual.gamma * of_gamma),
+                                problem.tuning.number("C", index).value_or(usual.cost * of_cost), regression};
+    if (std::ranges::count(candidates, candidate) == 0) {
+      candidates.push_back(candidate);
+    }
+  }
+  std::vector<float> merits(candidates.size());
+  if (candidates.size() > 1) {
+    parallel_for(candidates.size(),
+                 [&](std::size_t i, std::size_t) { merits[i] = svm_merit(problem, candidates[i]); });
+  }
+  return candidates[std::ranges::max_element(merits) - merits.begin()];
 }
 
 }  // namespace facekit

@@ -18,6 +18,8 @@ struct SvmSettings {
   float gamma = 0;  ///< 0 for the linear kernel
   float cost = 1;
   bool regression = false;
+
+  bool operator==(const SvmSettings&) const = default;
 };
 
 /// A model as LIBSVM holds it.
@@ -32,6 +34,7 @@ class Libsvm {
 
  private:
   std::size_t length_;
+  float cost_;
   std::vector<std::vector<svm_node>> samples_;  ///< the model points into them
   std::shared_ptr<svm_model> model_;
 };
@@ -41,8 +44,8 @@ Svm fit_svm(const Problem& problem, const SvmSettings& settings);
 /// A middling choice for data of this spread.
 SvmSettings usual_svm(const Problem& problem, Kernel kernel, bool regression = false);
 
-/// Chosen by cross-validation.
-SvmSettings tuned_svm(const Problem& problem, Kernel kernel, bool regression = false);
+/// Chosen by cross-validation, but for what the problem's tuning sets for the learner's machine `index`.
+SvmSettings tuned_svm(const Problem& problem, Kernel kernel, bool regression = false, std::size_t index = 0);
 
 /// The cross-validated accuracy, or for regression minus the mean error.
 float svm_merit(const Problem& problem, const SvmSettings& settings);

@@ -20,8 +20,8 @@ Views Problem::sample(std::size_t row) const {
 }
 
 Problem Problem::subset(const Rows& rows) const {
-  Problem result{{},  pick(labels, rows), classes, values.empty() ? values : pick(values, rows), balanced,
-                 seed};
+  Problem result{
+      {}, pick(labels, rows), classes, values.empty() ? values : pick(values, rows), balanced, seed, tuning};
   for (const Matrix& view : views) {
     result.views.push_back(view.pick_rows(rows));
   }
@@ -29,7 +29,7 @@ Problem Problem::subset(const Rows& rows) const {
 }
 
 Problem Problem::with_view(Matrix view) const {
-  Problem result{{}, labels, classes, values, balanced, seed};
+  Problem result{{}, labels, classes, values, balanced, seed, tuning};
   result.views.push_back(std::move(view));
   return result;
 }

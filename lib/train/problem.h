@@ -5,6 +5,7 @@
 
 #include "base/math/matrix.h"
 #include "base/model/builder.h"
+#include "train/tuning.h"
 #include "vision/classify/scorer.h"
 
 // What every trainable classifier takes.
@@ -17,6 +18,7 @@ struct Problem {
   std::vector<float> values;  ///< empty unless the labels stand for numbers
   bool balanced = false;      ///< every class counts the same, however rare
   std::uint32_t seed = 0;
+  Tuning tuning;
 
   std::size_t size() const { return labels.size(); }
   Shape shape() const;

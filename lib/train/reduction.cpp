@@ -8,7 +8,7 @@
 #include "train/lda.h"
 #include "train/libsvm.h"
 #include "train/stumps.h"
-#include "vision/classify/projection.h"
+#include "vision/features/projection.h"
 
 namespace facekit {
 namespace {
@@ -127,35 +127,43 @@ Space::View Space::unprojected(const Labels& labels, const Rows& train, std::siz
 
 Space::View Space::fit(const Labels& labels, const Rows& train, const ReductionSettings& settings) const {
   if (settings.reducer == Reducer::kNone || descriptor_->pool) {
-    return unprojected(labels, train, settings.most_directions);
+    return unprojected(labels, train, settings.directions.value_or(settings.most_directions));
   }
   const bool lda = settings.reducer == Reducer::kLda;
   const std::size_t usual = lda ? 50 : 99;
-  const std::size_t most = settings.most_directions > 0 ? settings.most_directions : usual;
-  const std::size_t most_components = std::min({lda ? kComponentCounts.back() : most, descriptor_->length,
-                                                std::max<std::size_t>(10, train.size() / 4)});
+  const auto directions = lda || settings.directions ? settings.directions : settings.components;
+  const std::size_t most =
+      directions.value_or(settings.most_directions > 0 ? settings.most_directions : usual);
+  const std::size_t supported =
+      std::min(lda ? kComponentCounts.back() : most, std::max<std::size_t>(10, train.size() / 4));
+  const std::size_t most_components =
+      std::min((lda ? settings.components : directions).value_or(supported), descriptor_->length);
   std::vector<Trial> trials;
   for (const Fold& fold : make_folds(train, labels.problem.labels, labels.groups, 2, seed_)) {
     trials.emplace_back(*gram_, labels, fold, most_components);
   }
   if (!lda) {
-    const std::size_t count = choose({most, most / 2 + 1, most / 4 + 1}, most_components, trials,
-                                     [](const Trial& trial, std::size_t size) {
+    const std::size_t count = choose(directions ? Rows{most} : Rows{most, most / 2 + 1, most / 4 + 1},
+                                     most_components, trials, [](const Trial& trial, std::size_t size) {
                                        return trial.merit_of(identity(std::min(size, trial.available())));
                                      });
-    return {principal_components(*gram_, train, count), count};
+    return {.subspace = principal(train, count), .components = count, .principal = true};
   }
-  std::size_t components = choose({kComponentCounts.begin(), kComponentCounts.end()}, most_components, trials,
-                                  std::mem_fn(&Trial::merit_of_components));
+  Rows sizes(kComponentCounts.begin(), kComponentCounts.end());
+  std::ranges::for_each(sizes, [&](std::size_t& size) {
+    size = settings.components.value_or(std::max(size, directions.value_or(0)));
+  });
+  std::size_t components = choose(sizes, most_components, trials, std::mem_fn(&Trial::merit_of_components));
   const std::size_t fisher = labels.problem.classes - 1;
-  const std::size_t count =
-      choose({fisher, fisher + 5, fisher + 50}, most, trials, [&](const Trial& trial, std::size_t size) {
+  const std::size_t count = choose(
+      directions ? Rows{most} : Rows{fisher, fisher + 5, fisher + 50}, most, trials,
+      [&](const Trial& trial, std::size_t size) {
         return trial.merit_of(discriminants(trial.statistics, std::min(components, trial.available()), size));
       });
-  const Subspace principal = principal_components(*gram_, train, components);
-  components = principal.weights.columns;
-  const ClassStatistics statistics(labels.problem.with_view(principal.coordinates).subset(train));
-  return {principal.mixed(discriminants(statistics, components, count)), components};
+  const Subspace leading = principal(train, components);
+  components = leading.weights.columns;
+  const ClassStatistics statistics(labels.problem.with_view(leading.coordinates).subset(train));
+  return {leading.mixed(discriminants(statistics, components, count)), components};
 }
 
 NodeBuilder Space::projection(const View& view) const {
@@ -176,7 +184,16 @@ NodeBuilder Space::projection(const View& view) const {
   for (std::size_t i = 0; i < rows.size(); ++i) {
     std::ranges::transform(misses[i], project(*vectors_[rows[i]]), misses[i].begin(), std::minus());
   }
-  return builder.set("offsets", misses.mean()).set("components", view.components);
+  return builder.set("offsets", misses.mean())
+      .set("components", view.components)
+      .set("principal", view.principal);
+}
+
+NodeBuilder Space::outline(const View& view) const {
+  return is_picture_like(*descriptor_)
+             ? projection(view)
+             : NodeBuilder::object({{"scales", std::vector<float>(view.subspace.coordinates.columns)},
+                                    {"components", view.components}});
 }
 
 }  // namespace facekit

@@ -6,7 +6,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "train/csv.h"
-#include "vision/detect/mct.h"
+#include "vision/align/eyes.h"
 
 namespace facekit {
 namespace {
@@ -22,8 +22,10 @@ Scene::Mark read_mark(const nlohmann::json& face) {
   Scene::Mark mark{.ignored = face.value("ignore", false)};
   if (face.contains("box") || !face.contains("landmarks")) {
     const auto& box = face.at("box");
-    mark.box = {position_in_scene(box.at(0)), position_in_scene(box.at(1)), position_in_scene(box.at(2)),
-                position_in_scene(box.at(3))};
+    const auto part = [&](std::size_t index, const char* name) {
+      return position_in_scene(box.is_object() ? box.at(name) : box.at(index));
+    };
+    mark.box = {part(0, "x"), part(1, "y"), part(2, "width"), part(3, "height")};
   }
   for (std::size_t i = 0; i < 5 && face.contains("landmarks"); ++i) {
     const auto& point = face["landmarks"].at(i);
@@ -31,6 +33,13 @@ Scene::Mark read_mark(const nlohmann::json& face) {
                                                                         position_in_scene(point.at(1))};
   }
   return mark;
+}
+
+/// A record's source is as `facekit images` was given it, and so not relative to the list.
+std::filesystem::path file_of(const nlohmann::json& row, const std::filesystem::path& list) {
+  return row.contains("source") && !row.contains("file")
+             ? std::filesystem::path(row["source"].get<std::string>())
+             : list.parent_path() / row.at("file").get<std::string>();
 }
 
 }  // namespace
@@ -49,7 +58,7 @@ std::vector<Scene> read_scene_list(const std::filesystem::path& path) {
       place = "line " + std::to_string(++number) + " of " + in_quotes(path.string());
       if (const auto line = trimmed(take_line(rest)); !line.empty()) {
         const auto row = nlohmann::json::parse(line);
-        Scene& scene = scenes.emplace_back(Scene{path.parent_path() / row.at("file").get<std::string>()});
+        Scene& scene = scenes.emplace_back(Scene{file_of(row, path)});
         for (const auto& face : row.contains("landmarks")
                                     ? std::span(&row, 1)
                                     : std::span(row.at("faces").get_ref<const nlohmann::json::array_t&>())) {

@@ -24,7 +24,8 @@ struct Scene {
 };
 
 /// JSON Lines: `{"file", "faces": [{"box": [x, y, width, height], "ignore", "landmarks"}]}`, or
-/// `{"file", "landmarks"}` for a picture of one face. The pictures are not read.
+/// `{"file", "landmarks"}` for a picture of one face, or the records of `facekit images`. The pictures are
+/// not read.
 std::vector<Scene> read_scene_list(const std::filesystem::path& path);
 
 /// Marks each eye that is large enough to learn from, in the place of the faces.

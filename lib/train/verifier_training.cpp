@@ -6,6 +6,7 @@
 #include "base/math/probability.h"
 #include "base/parallel.h"
 #include "train/algebra.h"
+#include "train/choices.h"
 #include "train/progress.h"
 #include "vision/track/detect_stage.h"
 
@@ -13,7 +14,7 @@ namespace facekit {
 namespace {
 
 constexpr float kKeptVariance = 0.85F;
-constexpr float kLostFaces = 0.04F;
+constexpr float kLostFaces = 0.025F;
 
 struct Sample {
   std::vector<float> window;
@@ -72,12 +73,13 @@ Problem problem_of(const std::vector<Sample>& samples, const Eigenspace& space, 
 }
 
 std::size_t support_vectors_in(const Node& node) {
-  std::size_t count = 0;
-  for (const Node& item : node.has("experts") ? node["experts"].items() : std::vector<Node>()) {
-    count += support_vectors_in(item);
+  auto machines = machines_in(node);
+  if (node.has("judge")) {
+    machines.push_back(node["judge"]);
   }
-  return count + (node.has("judge") ? support_vectors_in(node["judge"]) : 0) +
-         (node.has("coefficients") ? node["coefficients"].count() : 0);
+  return std::transform_reduce(
+      machines.begin(), machines.end(), std::size_t{0}, std::plus(),
+      [](const Node& machine) { return machine.has("coefficients") ? machine["coefficients"].count() : 0; });
 }
 
 }  // namespace
@@ -102,12 +104,14 @@ VerifierData::VerifierData(const std::vector<Scene>& scenes, const DetectorChoic
   std::ranges::transform(parts[1], std::back_inserter(reported_), &Sample::reported);
 }
 
-VerifierData::Outcome VerifierData::train(const Learner& learner) const {
+VerifierData::Outcome VerifierData::train(const Learner& learner, const Tuning& tuning) const {
   if (learner.target != Target::kClasses) {
     throw Error(std::string(learner.name) + " cannot tell faces from non-faces");
   }
+  Problem problem = train_;
+  problem.tuning = tuning.resolved(verifier_names());
   const std::clock_t start = std::clock();
-  const Node learnt = learner.train(train_).node();
+  const Node learnt = learner.train(problem).node();
   const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
   const Matrix scores = score_all(learner.read(learnt, train_.shape()), test_);
   std::vector<float> margins{0};

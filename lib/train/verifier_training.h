@@ -6,6 +6,8 @@
 
 namespace facekit {
 
+inline Names verifier_names() { return {{"background", "face"}, {"eigenfaces"}}; }
+
 /// What a detector finds in marked scenes, rightly and wrongly, as a verifier sees it.
 class VerifierData {
  public:
@@ -19,7 +21,7 @@ class VerifierData {
     float faces_found = 0;  ///< the share of the faces among those
   };
   /// The model's threshold keeps nearly all the faces that were kept back.
-  Outcome train(const Learner& learner) const;
+  Outcome train(const Learner& learner, const Tuning& tuning) const;
 
   std::size_t training_windows() const { return train_.size(); }
 

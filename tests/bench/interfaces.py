@@ -17,7 +17,7 @@ CLASSIFIERS = (
     "svm svm-linear svr two-stage adaboost-svm svm-mixture svm-mixture-kmeans svm-cascade lda-ensemble rbf-tree"
     " boosted-cascade knn parzen"
 )
-DESCRIPTORS = "embedding lbp ulbp ldp ltp eltp gabor lgbp ulgbp dct haar-wavelet haar-rect pixels"
+DESCRIPTORS = "embedding likeness lbp ulbp ldp ltp eltp gabor lgbp ulgbp dct haar-wavelet haar-rect pixels"
 
 
 @functools.cache
@@ -45,6 +45,7 @@ def plugins():
         "facedetect2 model=accurate": ("identity", ""),
         "facedetect2 model=YUNET": ("identity", f"facedetect2 model={yunet}"),
         "facedetect2 method=mct": ("identity", ""),
+        "facedetect2 method=haar-svm": ("identity", ""),
         "facedetect2 method=haar": ("identity", ""),
         "facedetect2 method=haar verify=true": ("identity", ""),
         "facedetect2 ! faceredact": ("identity", ""),

@@ -49,6 +49,7 @@ TABLES = {
         learning.training,
         classical.detectors,
         classical.galleries,
+        classical.verification,
         classical.recipes,
         recording.elements,
         recording.days,

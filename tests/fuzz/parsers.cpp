@@ -17,7 +17,8 @@
 #include "train/label_table.h"
 #include "train/pictures/analyser.h"
 #include "train/targets.h"
-#include "vision/detect/mct.h"
+#include "vision/cascade/mct.h"
+#include "vision/detect/haar_svm.h"
 #include "vision/detect/network_detector.h"
 #include "vision/detect/verifier.h"
 
@@ -75,6 +76,8 @@ void exercise_model(std::string_view input) {
     const LandmarkModel model(root);
   } else if (kind == MctModel::kKind) {
     MctModel(root).detect(image.planes[0], 24, 48);
+  } else if (kind == HaarSvmModel::kKind) {
+    HaarSvmModel(root).detect(image.planes[0], 24, 48);
   } else if (kind == VerifierModel::kKind) {
     VerifierModel(root).margin(image.view(), box);
   } else {

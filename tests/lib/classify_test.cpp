@@ -93,6 +93,31 @@ TEST(TwoStage, FindsTheAgeGroup) {
   EXPECT_GT(accuracy(score_all(trained("two-stage", ages(1)), ages(2)), ages(2)), 0.85F);
 }
 
+TEST(TwoStage, KeepsItsRegressedAge) {
+  const Problem test = ages(2);
+  Rows middle = first_rows(test.size());
+  std::erase_if(middle, [&](std::size_t i) { return test.values[i] < 22 || test.values[i] > 48; });
+  const Scorer age = read_two_stage_age(find_learner("two-stage").train(ages(1)).node(), test.shape());
+  // The middles of the groups would err by 2.5.
+  EXPECT_LT(fit_spread(score_all(age, test.subset(middle)), test.subset(middle)), 1);
+}
+
+TEST(SvmMixture, AnExpertGetsClustersThatLieTogether) {
+  Problem problem = blobs(600, 2, 2, 3, 1);
+  for (std::size_t i = 0; i < problem.size(); ++i) {
+    problem.views[0][i][0] += static_cast<float>(100 * (i / 2 % 5));
+  }
+  for (const Node& expert : find_learner("svm-mixture-kmeans").train(problem).node()["experts"].items(5, 5)) {
+    const std::size_t count = expert["vectors"].count();
+    EXPECT_LT(Matrix(count / 2, 2, expert["vectors"].floats(count)).scatter(), 100);
+  }
+}
+
+TEST(RbfTree, ItsTreeDoesNotTrustNetworksThatLearntNoise) {
+  const Problem noise = blobs(240, 2, 40, 0, 1);
+  EXPECT_LT(accuracy(score_all(trained("rbf-tree", noise), noise), noise), 0.8F);
+}
+
 TEST(Calibration, MakesConfidenceMatchAccuracy) {
   const Scorer scorer = trained("svm", blobs(400, 3, 5, 1.5F, 1));
   const Problem held_out = blobs(1000, 3, 5, 1.5F, 2);

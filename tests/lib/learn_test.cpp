@@ -5,7 +5,7 @@
 #include "support/checks.h"
 #include "train/experiment.h"
 #include "train/label_table.h"
-#include "vision/classify/projection.h"
+#include "vision/features/projection.h"
 
 namespace facekit::test {
 namespace {

@@ -1,5 +1,6 @@
 // The descriptors, classifiers and detectors of the four systems besides the boosted SVM.
 #include <numbers>
+#include <numeric>
 
 #include "base/math/points.h"
 #include "base/math/probability.h"
@@ -14,7 +15,9 @@
 #include "vision/classify/decision_tree.h"
 #include "vision/detect/verifier.h"
 #include "vision/features/descriptor.h"
+#include "vision/features/likeness.h"
 #include "vision/kernels/census.h"
+#include "vision/kernels/rectangles.h"
 
 namespace facekit::test {
 namespace {
@@ -123,6 +126,41 @@ TEST(Census, MatchesItsDefinition) {
       ASSERT_EQ(codes[i / 35 * 37 + i % 35], code);
     }
   });
+}
+
+TEST(RectangleSums, MatchTheirDefinition) {
+  std::mt19937 random(1);
+  const Plane grey = random_image({37, 30}, random).planes[0];
+  RectangleSums sums;
+  sums.read(grey, {20, 24});
+  std::array<float, kRectangleCodes> codes{};
+  std::iota(codes.begin(), codes.end(), 0.F);
+  Matrix inside(22, 18);  // the window less its rim
+  for (int y = 0; y < 22; ++y) {
+    std::copy_n(grey.row(5 + y) + 17, 18, inside[y].begin());
+  }
+  const float deviation = std::sqrt(Matrix(inside.values.size(), 1, inside.values).scatter() + 16);
+  for (const Size cells : {Size{2, 1}, {1, 2}, {2, 2}, {3, 1}, {1, 3}}) {
+    std::array<Matrix, 2> colours{Matrix(0, 1), Matrix(0, 1)};
+    for (int y = 0; y < 2 * cells.height; ++y) {
+      for (int x = 0; x < 3 * cells.width; ++x) {
+        Matrix& colour = colours.at((x / 3 + y / 2) % 2);
+        colour.values.push_back(inside[16 + y][x]);
+        ++colour.rows;
+      }
+    }
+    const float steps = (colours[1].mean()[0] - colours[0].mean()[0]) / deviation / kRectangleStep;
+    float code = 0;
+    sums.add({cells, 1, 17, {3, 2}}, codes.data(), std::array<std::uint32_t, 1>{4 * 37 + 16}, &code);
+    EXPECT_NEAR(std::abs(code + 0.5F - 32), std::abs(steps), 0.51F) << cells.width << "x" << cells.height;
+  }
+}
+
+TEST(Likeness, AnOddFaceIsLikeNobody) {
+  EXPECT_THAT(shortened_if_odd({0.3F, 0.4F}), testing::Pointwise(FloatNear(1e-5F), {0.6F, 0.8F}));
+  EXPECT_THAT(shortened_if_odd({0, 2}), testing::Pointwise(FloatNear(1e-5F), {0.F, 0.25F}));
+  const auto stripes = describe("likeness", [](int x, int) { return x % 6 * 40; });
+  EXPECT_LT(dot(stripes, stripes), 0.2F);
 }
 
 TEST(Eigenspace, GivesCoordinatesAndTheDistanceFromFaceSpace) {

@@ -67,6 +67,22 @@ TEST(Aligner, MeasuresRollAndLevelsTheChip) {
   }
 }
 
+TEST(Aligner, ByEyesKeepsTheDetectorsOrFindsThem) {
+  Scene scene({320, 240});
+  FrameFaces frame = StillAnalyser({}).find(scene.place(0, {160, 120}, 100).view());
+  const Face found = frame.faces.at(0);
+  frame.faces.push_back({2, Affine::shift({5, 4})(found.box), 1});
+  Aligner aligner;
+  aligner.configure({.method = Alignment::kEyes});
+  aligner.align(scene.view(), frame);
+  for (const std::size_t eye : {0, 1}) {
+    EXPECT_EQ(frame.faces[0].landmarks.value()[eye], found.landmarks.value()[eye]);
+    EXPECT_LT(length(frame.faces[1].landmarks.value()[eye] - found.landmarks.value()[eye]),
+              0.07F * found.box.height);
+  }
+  EXPECT_TRUE(frame.faces[0].look && frame.faces[1].look);
+}
+
 TEST(Aligner, PoseFollowsTheNose) {
   Landmarks landmarks = typical_landmarks({0, 0, 100, 100});
   EXPECT_NEAR(estimate_pose(landmarks).yaw, 0, 1);

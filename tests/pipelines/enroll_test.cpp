@@ -1,6 +1,12 @@
+#include <numeric>
+#include <set>
+
+#include "base/text.h"
 #include "support/checks.h"
 #include "support/pipeline.h"
 #include "support/portraits.h"
+#include "train/pictures/picture.h"
+#include "vision/features/descriptor.h"
 
 namespace facekit::test {
 namespace {
@@ -45,8 +51,91 @@ TEST_F(Enroll, OnePersonIsEnough) {
 
 TEST_F(Enroll, TwoPeopleAreTooFewToTrustAnotherDescriptor) {
   EXPECT_THAT(command({"enroll", "add", gallery_, folder(0), folder(1), "--descriptor", "embedding"}).err,
-              HasSubstr("only ulgbp"));
+              HasSubstr("nobody is named"));
   EXPECT_EQ(identity(3), "unknown");
+}
+
+TEST_F(Enroll, AGalleryKeepsItsDescriptorAndCanBeSetAnew) {
+  command({"enroll", "add", gallery_, folder(0), "--descriptor", "ulgbp"});
+  command({"enroll", "add", gallery_, folder(1)});
+  EXPECT_THAT(command({"inspect", gallery_}).out, HasSubstr("descriptor ulgbp"));
+  EXPECT_THAT(command({"enroll", "add", gallery_, "--false-accept-rate", "0.002"}).err,
+              HasSubstr("accept 0.200%"));
+  EXPECT_EQ(identity(1), name(1));
+  EXPECT_EQ(identity(3), "unknown");
+  EXPECT_THAT(command({"enroll", "add", scratch_ / "new.fkm"}).err, HasSubstr("needs a FOLDER"));
+}
+
+TEST_F(Enroll, ACostlyDescriptorIsNeverCarriedOverFromAnEarlierLook) {
+  command({"enroll", "add", gallery_, folder(0), "--descriptor", "traits"});
+  EXPECT_FALSE(named_descriptors(gallery_).at(0)->costly);
+}
+
+TEST_F(Enroll, ALikenessCanBeTrained) {
+  for (int i = 0; i < 58; ++i) {
+    const int person = i < 48 ? 7 + i / 4 : i - 29;
+    scratch_.write((i < 48 ? "many/" + std::to_string(person) : "others") + "/" + std::to_string(i) + ".pgm",
+                   as_pgm(portrait(person, i, false)));
+  }
+  const std::string model = scratch_ / "own.fkm";
+  const Exit exit = command(
+      {"train", scratch_ / "many", "--target", "likeness", "--strangers", scratch_ / "others", "-o", model});
+  ASSERT_EQ(exit.status, 0) << exit.err;
+  ASSERT_EQ(command({"enroll", "add", gallery_, scratch_ / "people", "--descriptor", model,
+                     "--false-accept-rate", "0.5"})
+                .status,
+            0);
+  EXPECT_EQ(identity(2), name(2));
+}
+
+/// `count` people of a set, after the first `skipped`, are enrolled with every other picture, and all the
+/// rest is tested. Gives the percentages that are named rightly and accepted falsely.
+std::pair<double, double> gallery_rates(const std::string& set, int skipped, int count,
+                                        const std::vector<std::string>& options) {
+  namespace fs = std::filesystem;
+  const Scratch scratch;
+  const auto pictures = pictures_in(shared_data() / set);
+  std::set<fs::path> people;
+  for (std::size_t i = 0; i < pictures.size(); ++i) {
+    const fs::path person = *people.insert(pictures[i].parent_path().filename()).first;
+    const fs::path link = fs::path(scratch / (std::ssize(people) > skipped &&
+                                                      std::ssize(people) <= skipped + count && i % 2 == 0
+                                                  ? "enrol"
+                                                  : "test")) /
+                          person / pictures[i].filename();
+    create_directories(link.parent_path());
+    create_symlink(pictures[i], link);
+  }
+  const auto run = [&](std::vector<std::string> arguments) {
+    arguments.insert(arguments.end(), options.begin(), options.end());
+    return command(arguments).out;
+  };
+  run({"enroll", "add", scratch / "g.fkm", scratch / "enrol"});
+  const Json result =
+      Json::parse(run({"evaluate", scratch / "test", "--json", "--model", scratch / "g.fkm"}))["results"][0];
+  double named = 0;
+  for (int person = 0; person < count; ++person) {
+    const std::vector<double> row = result["confusion"][person];
+    named += 100 * row[person] / std::reduce(row.begin(), row.end()) / count;
+  }
+  return {named, result["false_accepts"].get<double>()};
+}
+
+TEST(Galleries, HoldTheirRateFromOnePersonUp) {
+  SKIP_WITHOUT_SHARED_DATA();
+  for (const auto& [set, count, least_named] :
+       {std::tuple("orl", 1, 60), {"orl", 3, 60}, {"orl", 10, 60}, {"yale-b", 1, 40}}) {
+    double named = 0;
+    double accepted = 0;
+    for (const int skipped : {0, 10, 20}) {
+      const auto rates =
+          gallery_rates(set, skipped, count, split(std::string(set) == "orl" ? "" : "--aligned", " "));
+      named += rates.first / 3;
+      accepted += rates.second / 3;
+    }
+    EXPECT_GE(named, least_named) << set << " " << count;
+    EXPECT_LE(accepted, 1) << set << " " << count;
+  }
 }
 
 TEST_F(Enroll, ARemovedPersonLeavesTheFileAsIfNeverEnrolled) {

@@ -21,7 +21,8 @@ class EachDetector : public testing::TestWithParam<std::pair<std::string, std::s
 INSTANTIATE_TEST_SUITE_P(Methods, EachDetector,
                          testing::Values(std::pair("--method haar", "method=haar"),
                                          std::pair("--method haar --verify", "method=haar verify=true"),
-                                         std::pair("--method mct", "method=mct")));
+                                         std::pair("--method mct", "method=mct"),
+                                         std::pair("--method haar-svm", "method=haar-svm")));
 
 TEST_P(EachDetector, FindsAndTracksFacesThatGetAttributes) {
   const Json still = Json::parse(run("images " + solvay(1280) + " " + GetParam().first).out)["faces"];
@@ -39,10 +40,22 @@ TEST_P(EachDetector, FindsAndTracksFacesThatGetAttributes) {
   EXPECT_LE(frames.back()["faces"].back()["id"], frames.back()["faces"].size() + 2);
 }
 
+TEST_P(EachDetector, FeedsTheClassicModelByTheEyesAlone) {
+  const Json faces =
+      records_of(solvay_video(2126, 1) + " ! facedetect2 tracking=false min-size=40 " + GetParam().second +
+                 " ! facealign method=eyes ! facefeatures ! faceattr model=classic")
+          .at(0)["faces"];
+  EXPECT_GE(std::ranges::count_if(faces,
+                                  [](const Json& face) {
+                                    return face.value("/attributes/gender/label"_json_pointer, "") == "male";
+                                  }),
+            20);
+}
+
 TEST(Detectors, AFileOfTheWrongKindIsAnErrorThatNamesIt) {
   const Scratch scratch;
-  for (const auto& [method, name] :
-       {std::pair("haar", "bad.xml"), std::pair("network", "bad.onnx"), std::pair("mct", "bad.fkm")}) {
+  for (const auto& [method, name] : {std::pair("haar", "bad.xml"), std::pair("network", "bad.onnx"),
+                                     std::pair("mct", "bad.fkm"), std::pair("haar-svm", "worse.fkm")}) {
     for (const std::string& path : {scratch / name + "x", scratch.write(name, "<?xml version=\"1.0\"?><a>"),
                                     scratch.write(std::string("empty-") + name, "")}) {
       EXPECT_THAT(Pipeline(std::string("videotestsrc ! facedetect2 method=") + method + " model=" + path +
@@ -96,6 +109,21 @@ TEST(Detectors, MctModelsAndAVerifierCanBeTrained) {
       run("train --target faces -o " + scratch / "x.fkm " + scratch.write("bad.jsonl", "\n{\"file\": 1}"))
           .err,
       HasSubstr("line 2 of"));
+}
+
+TEST(Detectors, AHaarSvmCanBeTrainedFromRecords) {
+  const Scratch scratch;
+  const std::string scenes = scratch.write(
+      "records.jsonl", run("images " + solvay(640) + " " + solvay(1024) + " " + solvay(1280)).out);
+  const std::string model = scratch / "faces.fkm";
+  const Exit exit = command({"train", scenes, "--target", "faces", "--method", "haar-svm", "-o", model});
+  ASSERT_EQ(exit.status, 0) << exit.err;
+  EXPECT_THAT(run("inspect " + model).out,
+              testing::AllOf(HasSubstr("kind: haar-svm"), HasSubstr("  sigma=")));
+  const Json faces = Json::parse(
+      run("images --min-size 40 --method haar-svm --detector " + model + " " + solvay(2126)).out)["faces"];
+  EXPECT_GE(true_faces(faces, 2126), 22);
+  EXPECT_LE(faces.size(), kSolvayFaces + 6);
 }
 
 TEST(Classifiers, EachTrainsAndRunsLive) {

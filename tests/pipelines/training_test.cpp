@@ -1,5 +1,7 @@
 #include <sched.h>
 
+#include <regex>
+
 #include "base/text.h"
 #include "support/checks.h"
 #include "support/pipeline.h"
@@ -61,6 +63,20 @@ TEST(Train, AnAgeHasAValueWhateverTheClassifier) {
     const Json result = evaluate("--model " + scratch / "age.fkm").at(0);
     EXPECT_LT(result["mean_error"], 6) << classifier;
   }
+}
+
+TEST(Train, InspectShowsWhatWasSetAndChosen) {
+  const Scratch scratch;
+  const Exit exit =
+      train(portraits().labels(), scratch / "m.fkm",
+            "--attribute band --descriptors ulbp,dct --classifier svm-cascade --set order=plain "
+            "--set descriptors=dct --set components=12,8 --set directions=3 --set C=2");
+  ASSERT_EQ(exit.status, 0) << exit.err;
+  EXPECT_THAT(
+      command({"inspect", scratch / "m.fkm"}).out,
+      HasSubstr(
+          "  components=12,8\n  directions=3\n  order=plain,banded\n  descriptors=dct\n  C=2\n  sigma="));
+  EXPECT_THAT(command({"inspect", source_root() / "tests/stored/1/knn.fkm"}).out, HasSubstr("\n  k="));
 }
 
 TEST(Train, ListsThePicturesItCannotUseAndCarriesOn) {
@@ -125,6 +141,24 @@ TEST(Evaluate, PrintsATableAndAConfusionMatrix) {
   EXPECT_THAT(command({"evaluate", portraits().labels(), "--model", "default"}).out,
               testing::AllOf(HasSubstr("right %  MAP %  UTMVP  mean error"),
                              HasSubstr("true \\ given  0-19  20-29")));
+}
+
+TEST(Evaluate, WritesAPageOnWhichLabelsStayText) {
+  const Portraits own(6);
+  const std::string labels =
+      own.write("t.csv", std::regex_replace(contents(own.labels()), std::regex(",banded,"), ",<b>&,"));
+  const std::string recipe = " " + labels + " --attribute band --descriptors pixels:32 --classifier ";
+  ASSERT_EQ(command(split("train -o " + own / "m.fkm" + recipe + "parzen", " ")).status, 0);
+  for (const std::string& subject : {recipe + "knn,parzen", " " + labels + " --model " + own / "m.fkm"}) {
+    const Exit exit = command(split("evaluate --html " + own / "page.html" + subject, " "));
+    ASSERT_EQ(exit.status, 0) << exit.err;
+    EXPECT_THAT(contents(own / "page.html"),
+                testing::AllOf(HasSubstr("Confusion matrix"), HasSubstr("evidence for &lt;b&gt;&amp;"),
+                               HasSubstr("<polyline"), HasSubstr("Eigenfaces of pixels:32"),
+                               HasSubstr("data:image/png;base64,iVBOR"), testing::Not(HasSubstr("<b>"))));
+  }
+  EXPECT_THAT(command(split("evaluate --html " + labels + recipe + "knn", " ")).err,
+              HasSubstr("must end in .html"));
 }
 
 TEST(Features, AreWrittenAsLibsvmText) {

@@ -8,7 +8,7 @@
 #include "tools/pictures/commands.h"
 #include "tools/pictures/learning.h"
 #include "tools/pictures/results.h"
-#include "train/mct_training.h"
+#include "train/cascade_training.h"
 #include "train/pictures/picture.h"
 #include "train/progress.h"
 #include "train/verifier_training.h"
@@ -20,14 +20,17 @@ constexpr Size kFaceWindow{20, 24};
 constexpr Size kEyeWindow{18, 14};
 
 std::vector<Scene> read_scenes(const Learning& options) {
-  auto scenes = read_scene_list(options.data.labels);
-  if (options.data.limit > 0) {
-    scenes = pick(scenes, sample_rows(scenes.size(), options.data.limit, options.data.seed));
+  const auto some = [&](const std::vector<Scene>& all) {
+    return options.data.limit > 0 ? pick(all, sample_rows(all.size(), options.data.limit, options.data.seed))
+                                  : all;
+  };
+  auto scenes = some(read_scene_list(options.data.labels));
+  std::vector<Scene> empty;
+  for (const auto& folder : options.backgrounds) {
+    std::ranges::transform(pictures_in(folder), std::back_inserter(empty),
+                           [](const auto& file) { return Scene{file}; });
   }
-  for (auto& file : options.backgrounds.empty() ? std::vector<std::filesystem::path>()
-                                                : pictures_in(options.backgrounds)) {
-    scenes.push_back({std::move(file)});
-  }
+  std::ranges::move(some(empty), std::back_inserter(scenes));
   Progress progress("Reading pictures", static_cast<double>(scenes.size()));
   parallel_for(scenes.size(), [&](std::size_t i, std::size_t) {
     try {
@@ -46,15 +49,20 @@ std::vector<Scene> read_scenes(const Learning& options) {
 }
 
 VerifierData verifier_data(const Learning& options) {
-  std::ranges::for_each(options.classifiers, find_learner);
+  options.tuning();  // a bad classifier or setting fails now, not after the pictures
   return {read_scenes(options), options.data.still.detection.detector, options.data.seed};
 }
 
 NodeBuilder train_cascade(const Learning& options) {
+  if (!options.settings.empty()) {
+    throw Error("a cascade has nothing to --set");
+  }
   auto scenes = read_scenes(options);
   const bool eyes = options.target == "eyes";
   if (eyes) {
     std::ranges::for_each(scenes, [](Scene& scene) { mark_eyes(scene, kEyeWindow); });
+  } else if (options.data.still.detection.detector.method == Method::kHaarSvm) {
+    return train_haar_svm(scenes, kFaceWindow, options.data.seed).builder();
   }
   return train_mct(scenes, eyes ? kEyeWindow : kFaceWindow, options.data.seed).builder();
 }
@@ -63,11 +71,15 @@ NodeBuilder train_cascade(const Learning& options) {
 
 int train_detector(const Learning& options) {
   check_output(options.output);
-  NodeBuilder model = options.target == "verifier"
-                          ? verifier_data(options).train(find_learner(options.classifiers[0])).model
-                          : train_cascade(options);
-  replace_file(options.output,
-               encode_model(model.set("provenance", provenance(options, "--target " + options.target))));
+  NodeBuilder model =
+      options.target == "verifier"
+          ? verifier_data(options).train(find_learner(options.classifiers[0]), options.tuning()).model
+          : train_cascade(options);
+  const std::string method =
+      options.data.still.detection.detector.method == Method::kHaarSvm ? " --method haar-svm" : "";
+  replace_file(
+      options.output,
+      encode_model(model.set("provenance", provenance(options, "--target " + options.target + method))));
   return 0;
 }
 
@@ -75,7 +87,7 @@ int evaluate_verifiers(const Learning& options) {
   const VerifierData data = verifier_data(options);
   Table table{{"classifier", "windows", "CPU seconds", "support vectors", "right %", "faces kept %"}};
   for (const auto& name : options.classifiers) {
-    const auto outcome = data.train(find_learner(name));
+    const auto outcome = data.train(find_learner(name), options.tuning());
     table.push_back({name, std::to_string(data.training_windows()), fixed(outcome.seconds, 1),
                      std::to_string(outcome.support_vectors), fixed(100 * outcome.accuracy, 1),
                      fixed(100 * outcome.faces_found, 1)});

@@ -43,10 +43,16 @@ Gallery open_gallery(const fs::path& path) {
 void save(const Gallery& gallery, const fs::path& path) {
   replace_file(path, encode_model(gallery.builder()), {.secret = true});
   if (!gallery.measured() && !gallery.people().empty()) {
-    complain(
-        "with so few people the false-accept rate is a cautious guess, and only ulgbp names anyone; "
-        "--strangers measures it");
+    complain(gallery.usual_impostors()
+                 ? "with so few people the threshold is a cautious guess; --strangers measures it"
+                 : "with so few people nobody is named, since only likeness and ulgbp have known rates; add "
+                   "--strangers");
   }
+}
+
+/// A name must rest on the face as it is now, so even a costly descriptor is never carried over.
+Node for_every_look(const Node& settings) {
+  return Descriptor(settings).costly ? NodeBuilder(settings).set("every_look", true).node() : settings;
 }
 
 /// A folder of pictures is one person, and a folder of folders is several.
@@ -87,8 +93,13 @@ std::vector<Gallery::Person> read_people(const fs::path& given, const Gallery& g
 }  // namespace
 
 int enroll_add(const Enrolment& enrolment, const Learning& options) {
+  if (enrolment.subjects.empty() && !exists(enrolment.gallery)) {
+    throw Error("a new gallery needs a FOLDER of pictures");
+  }
   const FolderLock lock(enrolment.gallery);
-  const auto chosen = [&] { return descriptor_settings(enrolment.descriptor.value_or("ulgbp")); };
+  const auto chosen = [&] {
+    return for_every_look(descriptor_settings(enrolment.descriptor.value_or("likeness")));
+  };
   Gallery gallery = exists(enrolment.gallery) ? open_gallery(enrolment.gallery) : Gallery(chosen());
   if (enrolment.descriptor && chosen().fingerprint() != gallery.descriptor()->key) {
     throw Error("the gallery was made with the descriptor " + in_quotes(gallery.descriptor()->name) +
@@ -105,8 +116,8 @@ int enroll_add(const Enrolment& enrolment, const Learning& options) {
       gallery.put(std::move(person));
     }
   }
-  if (!enrolment.strangers.empty()) {
-    const auto strangers = read_people(enrolment.strangers, gallery, options);
+  if (!options.strangers.empty()) {
+    const auto strangers = read_people(options.strangers, gallery, options);
     if (strangers.size() < 2) {
       throw Error("--strangers takes a folder with a subfolder for each of several people");
     }

@@ -1,8 +1,9 @@
+#include "base/files.h"
 #include "base/model/store.h"
 #include "base/text.h"
 #include "tools/pictures/commands.h"
 #include "tools/pictures/learning.h"
-#include "tools/pictures/results.h"
+#include "tools/pictures/results_page.h"
 #include "train/gallery.h"
 
 namespace facekit::cli {
@@ -39,8 +40,16 @@ std::string names_of(const Descriptors& descriptors) {
   return joined(names, "+");
 }
 
-int show(const std::vector<Result>& results, const Dataset& dataset, const Learning& options) {
+int show(const std::vector<Result>& results, const Dataset& dataset, const Descriptors& descriptors,
+         const Learning& options) {
   print(options.json ? as_json(results, dataset) : as_text(results));
+  if (!options.page.empty()) {
+    const std::string how =
+        options.data.still.models.empty()
+            ? ", in " + std::to_string(options.folds) + " folds. What training chose is of the last fold."
+            : ".";
+    replace_file(options.page, as_page(results, descriptors, "Of " + options.data.labels.string() + how));
+  }
   return 0;
 }
 
@@ -65,14 +74,16 @@ int cross_validate(const Learning& options) {
         names.push_back(names_of(pick(bench.descriptors(), inputs)));
       }
     }
-    const auto verdicts = experiment.cross_validate(plans, options.folds);
+    std::vector<NodeBuilder> outlines;
+    const auto verdicts =
+        experiment.cross_validate(plans, options.folds, options.page.empty() ? nullptr : &outlines);
     const auto by = by_cells(bench.dataset(), options, bench.dataset().targets(attribute).first);
     for (std::size_t i = 0; i < plans.size(); ++i) {
-      results.push_back(
-          {experiment.labelling(), names[i], std::string(plans[i].learner->name), verdicts[i], by});
+      results.push_back({experiment.labelling(), names[i], std::string(plans[i].learner->name), verdicts[i],
+                         by, outlines.empty() ? std::nullopt : std::optional(outlines[i].node())});
     }
   }
-  return show(results, bench.dataset(), options);
+  return show(results, bench.dataset(), bench.descriptors(), options);
 }
 
 /// A true label that the model does not know is added to the labels, and is never answered. To an
@@ -133,14 +144,24 @@ int test_model(Learning options) {
           judge(cells[row], *std::ranges::find(dataset.faces()[row].attributes, head.name, &Attribute::name),
                 result.labelling));
     }
+    if (!options.page.empty()) {
+      const Node classifier = read_model(name)["heads"].items()[&head - model->heads.data()]["classifier"];
+      result.learnt = classifier.has("learnt") ? std::optional(classifier) : std::nullopt;
+    }
     results.push_back(std::move(result));
   }
-  return show(results, dataset, options);
+  return show(results, dataset, model->descriptors, options);
 }
 
 }  // namespace
 
 int evaluate(const Learning& options) {
+  if (!options.page.empty()) {
+    check_writable(options.page);
+    if (lowered(options.page.extension().string()) != ".html") {
+      throw Error("the page's name must end in .html, so that it replaces nothing else");
+    }
+  }
   return options.data.still.models.empty() ? cross_validate(options) : test_model(options);
 }
 

@@ -2,7 +2,10 @@
 #include "base/model/store.h"
 #include "base/text.h"
 #include "tools/pictures/commands.h"
-#include "vision/detect/mct.h"
+#include "train/choices.h"
+#include "train/verifier_training.h"
+#include "vision/cascade/mct.h"
+#include "vision/detect/haar_svm.h"
 #include "vision/detect/network_detector.h"
 #include "vision/detect/verifier.h"
 
@@ -19,6 +22,20 @@ std::string size_of(const Network& network) {
   return std::to_string(network.layers().size()) + " int8 layers, " + std::to_string(weights) + " weights";
 }
 
+void list_choices(const Node& classifier, const Names& names) {
+  for (const auto& line :
+       classifier.has("learnt") ? choices_of(classifier, names) : std::vector<std::string>()) {
+    print("  " + line + "\n");
+  }
+}
+
+void describe_cascade(const Cascade& cascade) {
+  field("window", std::to_string(cascade.window.width) + "x" + std::to_string(cascade.window.height));
+  for (const auto& stage : cascade.stages) {
+    field("stage", std::to_string(stage.features.size()) + " tables");
+  }
+}
+
 void describe_attributes(const AttributeModel& model, const Node& root) {
   for (const auto& descriptor : model.descriptors) {
     field("descriptor " + descriptor->name, std::to_string(descriptor->length) + " values from a chip of " +
@@ -31,6 +48,8 @@ void describe_attributes(const AttributeModel& model, const Node& root) {
     field("attribute " + head.name, joined(head.labels) + (head.edges.empty() ? "" : ", and a value") + " (" +
                                         settings[i]["classifier"]["type"].text() +
                                         (head.live ? ", live)" : ")"));
+    const Node classifier = settings[i]["classifier"];
+    list_choices(classifier, names_for(classifier, head.labels, model.descriptors));
   }
 }
 
@@ -50,14 +69,16 @@ int inspect(const std::string& model) {
   } else if (kind == AppearanceModel::kKind) {
     field("network", size_of(load_model<AppearanceModel>(model)->network));
   } else if (kind == MctModel::kKind) {
-    const auto cascade = load_model<MctModel>(model);
-    field("window", std::to_string(cascade->window.width) + "x" + std::to_string(cascade->window.height));
-    for (const auto& stage : cascade->stages) {
-      field("stage", std::to_string(stage.positions.size()) + " tables");
-    }
+    describe_cascade(*load_model<MctModel>(model));
+  } else if (kind == HaarSvmModel::kKind) {
+    const auto cascade = load_model<HaarSvmModel>(model);
+    describe_cascade(*cascade);
+    field("machine", "on " + std::to_string(cascade->inputs().size()) + " of their features");
+    list_choices(NodeBuilder::object({{"learnt", root["machine"]}}).node(), {});
   } else if (kind == VerifierModel::kKind) {
     field("eigenfaces", std::to_string(load_model<VerifierModel>(model)->space.faces.rows));
     field("classifier", root["type"].text());
+    list_choices(root, verifier_names());
   } else {
     describe_attributes(*load_model<AttributeModel>(model), root);
   }

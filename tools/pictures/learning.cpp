@@ -51,7 +51,10 @@ Dataset read_dataset(LabelTable table, const Learning& options) {
   return dataset;
 }
 
-Workbench::Workbench(const Learning& options) : options_(options) {
+Workbench::Workbench(const Learning& options) : options_(options), tuning_(options.tuning()) {
+  if (options.reducer == Reducer::kNone && tuning_.whole("components")) {
+    throw Error("there are no components to set with --reduce none");
+  }
   Descriptors& all = options_.data.still.descriptors;
   for (const auto& name : options.descriptors) {
     const Node settings = facekit::descriptor_settings(name);
@@ -89,7 +92,12 @@ Plan Workbench::plan(const Experiment& experiment, const std::string& classifier
   for (std::size_t i = 0; learner.three_scales && i < 2 * inputs.size(); ++i) {
     scaled.push_back(scaled[i] + named_);
   }
-  return {scaled, &learner, {options_.reducer.value_or(learner.reducer), options_.directions}};
+  Names names{experiment.labelling().labels};
+  std::ranges::transform(pick(descriptors(), scaled), std::back_inserter(names.views), &Descriptor::name);
+  return {scaled,
+          &learner,
+          {options_.reducer.value_or(learner.reducer), options_.directions},
+          tuning_.resolved(names)};
 }
 
 }  // namespace facekit::cli

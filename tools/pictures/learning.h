@@ -12,11 +12,13 @@ struct Learning {
   std::vector<std::string> classifiers{"svm"};
   std::optional<Reducer> reducer;
   std::size_t directions = 0;
+  std::vector<std::string> settings;  ///< each NAME=VALUE
   std::string group;
   bool balanced = false;
   std::size_t known = 0;  ///< how many classes keep their labels; 0 for all
-  std::string target;     ///< what a detector is trained for; empty for an attribute
-  std::filesystem::path backgrounds;
+  std::string target;     ///< what is trained; empty for an attribute
+  std::vector<std::filesystem::path> backgrounds;
+  std::filesystem::path strangers;
 
   std::string output;
   std::string credit;
@@ -27,12 +29,16 @@ struct Learning {
   bool combinations = false;
   std::string by;
   bool json = false;
+  std::filesystem::path page;
+
+  Tuning tuning() const { return {settings, setting_names(classifiers)}; }
 };
 
 int train(const Learning& options);
 int evaluate(const Learning& options);
 int features(const Learning& options);
 int train_detector(const Learning& options);
+int train_likeness_descriptor(Learning options);
 int evaluate_verifiers(const Learning& options);
 
 struct Enrolment {
@@ -40,7 +46,6 @@ struct Enrolment {
   std::vector<std::string> subjects;  ///< folders to add, or names to remove
   std::optional<std::string> descriptor;
   std::optional<double> false_accept_rate;
-  std::filesystem::path strangers;
 };
 
 int enroll_add(const Enrolment& enrolment, const Learning& options);
@@ -64,7 +69,9 @@ struct Import {
 
 int import_onnx(const Import& options);
 
-/// So that a mistyped path fails before the training does, and replaces nothing but a model.
+/// So that a mistyped path fails before the training does.
+void check_writable(const std::filesystem::path& path);
+/// And so that it replaces nothing but a model.
 void check_output(const std::filesystem::path& path);
 NodeBuilder provenance(const Learning& options, const std::string& recipe);
 /// Checks that the model loads before it writes it.
@@ -89,6 +96,7 @@ class Workbench {
 
  private:
   Learning options_;
+  Tuning tuning_;
   std::vector<Node> settings_;
   std::size_t named_ = 0;
   std::optional<Dataset> dataset_;

@@ -15,8 +15,10 @@ void add_detection_options(CLI::App& command, StillSettings& settings) {
   command.add_option("--threshold", detection.threshold, "Least score of a face")
       ->check(CLI::Range(0.0, 1.0))
       ->capture_default_str();
-  static const std::map<std::string, Method> kMethods{
-      {"network", Method::kNetwork}, {"haar", Method::kHaar}, {"mct", Method::kMct}};
+  static const std::map<std::string, Method> kMethods{{"network", Method::kNetwork},
+                                                      {"haar", Method::kHaar},
+                                                      {"mct", Method::kMct},
+                                                      {"haar-svm", Method::kHaarSvm}};
   const auto set_method = [&](const std::string& name) { detection.detector.method = kMethods.at(name); };
   command.add_option_function<std::string>("--method", set_method, "How faces are found")
       ->check(CLI::IsMember(kMethods));
@@ -25,6 +27,11 @@ void add_detection_options(CLI::App& command, StillSettings& settings) {
   command.add_option("--verifier", detection.detector.verifier, "The model for --verify")->needs("--verify");
   command.add_option("--detector", detection.detector.model,
                      "The detector's model: a shipped name or a path");
+  const auto set_alignment = [&](const std::string& name) {
+    settings.alignment = name == "eyes" ? Alignment::kEyes : Alignment::kNetwork;
+  };
+  command.add_option_function<std::string>("--align", set_alignment, "How faces are aligned")
+      ->check(CLI::IsMember({"network", "eyes"}));
   command.add_flag("--cropped", settings.cropped, "Each picture is one face already");
   command.add_flag("--aligned", settings.aligned,
                    "And all are aligned alike, so take each as it is; for experiments");
@@ -65,6 +72,10 @@ void add_recipe_options(CLI::App& command, Learning& options) {
       ->check(CLI::IsMember(kReducers));
   command.add_option("--directions", options.directions, "The most that a reduction keeps of a descriptor")
       ->check(CLI::Range(1, 1000));
+  command
+      .add_option("--set", options.settings,
+                  "NAME=VALUE, in place of what training would choose and inspect shows; may be repeated")
+      ->allow_extra_args(false);
   command.add_option("--group", options.group,
                      "A column, such as the person, whose pictures stay in one fold");
   command.add_flag("--balanced", options.balanced, "Let a rare class count as much as a common one");
@@ -73,7 +84,9 @@ void add_recipe_options(CLI::App& command, Learning& options) {
                   "Keep this many people, chosen at random, and label the rest unknown")
       ->excludes("--group");
   command
-      .add_option("--backgrounds", options.backgrounds, "With --target: a folder of pictures with no faces")
+      .add_option("--backgrounds", options.backgrounds,
+                  "With --target: a folder of pictures with no faces; may be repeated")
+      ->allow_extra_args(false)
       ->check(CLI::ExistingDirectory);
 }
 
@@ -96,17 +109,16 @@ void add_enroll_commands(CLI::App& app, Enrolment& enrolment, Learning& options,
     return command;
   };
   CLI::App* command = add("add", "Add or replace people, and make the gallery if it is new");
-  command
-      ->add_option("FOLDER", enrolment.subjects,
-                   "Named after the person in its pictures, or holding such folders")
-      ->required();
+  command->add_option("FOLDER", enrolment.subjects,
+                      "Named after the person in its pictures, or holding such folders; with none, the "
+                      "threshold is set anew");
   command
       ->add_option("--false-accept-rate", enrolment.false_accept_rate,
                    "The share of strangers' pictures that get a name; 0.01 at first")
       ->check(CLI::Range(1e-9, 0.5));
-  command->add_option("--strangers", enrolment.strangers,
+  command->add_option("--strangers", options.strangers,
                       "Folders of other people, to measure that rate on; no face of theirs is kept");
-  command->add_option("--descriptor", enrolment.descriptor, "Of a new gallery; ulgbp by default");
+  command->add_option("--descriptor", enrolment.descriptor, "Of a new gallery; likeness by default");
   add_detection_options(*command, options.data.still);
   command->callback([&] { status = enroll_add(enrolment, options); });
   add("list", "Name each person, with the number of their pictures")->callback([&] {
@@ -150,18 +162,26 @@ void add_train_command(CLI::App& app, Learning& options, int& status) {
   CLI::App* command = add_command(app, "train");
   add_recipe_options(*command, options);
   command
-      ->add_option(
-          "--target", options.target,
-          "Train an MCT detector of faces or of eyes, or a verifier; LABELS is then a list of scenes")
-      ->check(CLI::IsMember({"faces", "eyes", "verifier"}))
+      ->add_option("--target", options.target,
+                   "Train a detector of faces or of eyes, or a verifier, from a list of scenes; or a "
+                   "gallery's descriptor, from folders of people")
+      ->check(CLI::IsMember({"faces", "eyes", "verifier", "likeness"}))
       ->excludes("--attribute");
+  command
+      ->add_option("--strangers", options.strangers,
+                   "With --target likeness: a folder with one picture each of other people")
+      ->check(CLI::ExistingDirectory);
   command->get_option("--classifier")->expected(1);
   command->add_option("-o,--output", options.output, "The model file to write")->required();
   command->add_option("--credit", options.credit, "Where the pictures came from, to keep in the model");
   command->add_flag("--live", options.live, "The attribute changes from moment to moment, as a smile does");
   command->callback([&, command] {
-    status =
-        options.target.empty() ? train(options) : train_detector(with_verifier_defaults(*command, options));
+    if (options.target == "likeness") {
+      status = train_likeness_descriptor(options);
+    } else {
+      status =
+          options.target.empty() ? train(options) : train_detector(with_verifier_defaults(*command, options));
+    }
   });
 }
 
@@ -176,16 +196,18 @@ void add_evaluate_command(CLI::App& app, Learning& options, int& status) {
       command->add_option("--model", options.data.still.models, "Test this model, and train nothing")
           ->expected(1);
   for (const char* name : {"--descriptors", "--classifier", "--reduce", "--directions", "--folds", "--each",
-                           "--combinations", "--known"}) {
+                           "--combinations", "--known", "--set"}) {
     model->excludes(name);
   }
   command->add_option("--by", options.by, "Also give the results for each value of this column");
   command->add_flag("--json", options.json, "Write JSON in place of tables");
+  command->add_option("--html", options.page,
+                      "Also write a page with confusion matrices, evidence curves and eigenfaces");
   command
       ->add_option("--target", options.target,
                    "Compare classifiers as verifiers; LABELS is then a list of scenes")
       ->check(CLI::IsMember({"verifier"}))
-      ->excludes("--attribute", "--model", "--json");
+      ->excludes("--attribute", "--model", "--json", "--html");
   command->callback([&, command] {
     status = options.target.empty() ? evaluate(options)
                                     : evaluate_verifiers(with_verifier_defaults(*command, options));

@@ -18,35 +18,13 @@ std::map<std::string, Metrics> parts_of(const Result& result) {
   return metrics;
 }
 
-std::string summary(std::span<const Result> results) {
-  Table table{{"descriptors", "classifier", "part", "faces", "right %", "MAP %", "UTMVP", "mean error",
-               "false accepts %"}};
-  const auto add = [&](const Result& result, const std::string& part, const Metrics& metrics) {
-    const auto optional = [](std::optional<double> value) { return value ? fixed(*value, 2) : ""; };
-    table.push_back({result.descriptors, result.classifier, part, std::to_string(metrics.faces),
-                     fixed(metrics.recognition_rate, 1), fixed(metrics.map, 1), optional(metrics.utmvp),
-                     optional(metrics.mean_error), optional(metrics.false_accepts)});
-  };
-  for (const Result& result : results) {
-    add(result, "", {result.labelling, result.verdicts});
-    for (const auto& [name, metrics] : parts_of(result)) {
-      add(result, name.empty() ? "(none)" : name, metrics);
-    }
-  }
-  return aligned(table);
-}
-
-std::string confusion(const Result& result) {
-  const auto& labels = result.labelling.labels;
-  const Metrics metrics(result.labelling, result.verdicts);
-  Table table{{"true \\ given"}};
-  table[0].insert(table[0].end(), labels.begin(), labels.end());
-  for (std::size_t truth = 0; truth < labels.size(); ++truth) {
-    auto& row = table.emplace_back(1, labels[truth]);
-    std::ranges::transform(metrics.confusion[truth], std::back_inserter(row),
-                           [](std::size_t count) { return std::to_string(count); });
-  }
-  return "Confusion of " + result.descriptors + " with " + result.classifier + "\n" + aligned(table);
+Table without_empty_columns(Table table) {
+  Rows filled = first_rows(table[0].size());
+  std::erase_if(filled, [&](std::size_t c) {
+    return std::all_of(table.begin() + 1, table.end(), [&](const auto& row) { return row[c].empty(); });
+  });
+  std::ranges::for_each(table, [&](auto& row) { row = pick(row, filled); });
+  return table;
 }
 
 void write_metrics(JsonWriter& json, const Metrics& metrics) {
@@ -88,35 +66,72 @@ void write_result(JsonWriter& json, const Result& result) {
 
 }  // namespace
 
+Table summary_table(std::span<const Result> results) {
+  Table table{{"descriptors", "classifier", "part", "faces", "right %", "MAP %", "UTMVP", "mean error",
+               "false accepts %"}};
+  const auto add = [&](const Result& result, const std::string& part, const Metrics& metrics) {
+    const auto optional = [](std::optional<double> value) { return value ? fixed(*value, 2) : ""; };
+    table.push_back({result.descriptors, result.classifier, part, std::to_string(metrics.faces),
+                     fixed(metrics.recognition_rate, 1), fixed(metrics.map, 1), optional(metrics.utmvp),
+                     optional(metrics.mean_error), optional(metrics.false_accepts)});
+  };
+  for (const Result& result : results) {
+    add(result, "", {result.labelling, result.verdicts});
+    for (const auto& [name, metrics] : parts_of(result)) {
+      add(result, name.empty() ? "(none)" : name, metrics);
+    }
+  }
+  return without_empty_columns(table);
+}
+
+Table confusion_table(const Result& result) {
+  const auto& labels = result.labelling.labels;
+  const Metrics metrics(result.labelling, result.verdicts);
+  Table table{{"true \\ given"}};
+  table[0].insert(table[0].end(), labels.begin(), labels.end());
+  for (std::size_t truth = 0; truth < labels.size(); ++truth) {
+    auto& row = table.emplace_back(1, labels[truth]);
+    std::ranges::transform(metrics.confusion[truth], std::back_inserter(row),
+                           [](std::size_t count) { return std::to_string(count); });
+  }
+  return table;
+}
+
 std::string aligned(const Table& table) {
   std::vector<std::size_t> widths(table[0].size());
-  for (std::size_t c = 0; c < widths.size(); ++c) {
-    for (const auto& row : std::span(table).subspan(1)) {
-      widths[c] =
-          row[c].empty() ? widths[c] : std::max({widths[c], row[c].size() + 2, table[0][c].size() + 2});
-    }
+  for (const auto& row : table) {
+    std::ranges::transform(widths, row, widths.begin(), [](std::size_t width, const std::string& cell) {
+      return std::max(width, cell.size() + 2);
+    });
   }
   std::string text;
   for (const auto& row : table) {
     for (std::size_t c = 0; c < widths.size(); ++c) {
-      text += widths[c] > 0 ? row[c] + std::string(widths[c] - row[c].size(), ' ') : "";
+      text += row[c] + std::string(widths[c] - row[c].size(), ' ');
     }
     text.erase(text.find_last_not_of(' ') + 1) += '\n';
   }
   return text + '\n';
 }
 
+std::vector<std::span<const Result>> by_attribute(const std::vector<Result>& results) {
+  std::vector<std::span<const Result>> runs;
+  for (auto first = results.begin(); first != results.end(); first += std::ssize(runs.back())) {
+    runs.emplace_back(first, std::find_if(first, results.end(), [&](const Result& result) {
+                        return result.labelling.name != first->labelling.name;
+                      }));
+  }
+  return runs;
+}
+
 std::string as_text(const std::vector<Result>& results) {
   std::string text;
-  for (auto first = results.begin(); first != results.end();) {
-    const std::string& name = first->labelling.name;
-    const std::span same(
-        first, std::find_if(first, results.end(), [&](const Result& r) { return r.labelling.name != name; }));
-    const auto rate = [](const Result& result) {
+  for (const auto same : by_attribute(results)) {
+    const Result& best = *std::ranges::max_element(same, {}, [](const Result& result) {
       return Metrics(result.labelling, result.verdicts).recognition_rate;
-    };
-    text += name + "\n" + summary(same) + confusion(*std::ranges::max_element(same, {}, rate));
-    first += std::ssize(same);
+    });
+    text += best.labelling.name + "\n" + aligned(summary_table(same)) + "Confusion of " + best.descriptors +
+            " with " + best.classifier + "\n" + aligned(confusion_table(best));
   }
   return text;
 }

@@ -10,20 +10,27 @@
 
 namespace facekit::cli {
 
-void check_output(const std::filesystem::path& path) {
+void check_writable(const std::filesystem::path& path) {
   const auto folder = absolute(path).parent_path();
   if (is_directory(path) || access(folder.c_str(), W_OK) != 0) {
     throw Error("cannot write " + in_quotes(path.string()) +
                 ": it is a folder, or its folder is missing or read-only");
   }
+}
+
+void check_output(const std::filesystem::path& path) {
+  check_writable(path);
   if (exists(path) && !is_model_or_empty(path)) {
     throw Error("cannot write " + in_quotes(path.string()) + ": it exists and is not a model");
   }
 }
 
 NodeBuilder provenance(const Learning& options, const std::string& recipe) {
+  std::string settings;
+  std::ranges::for_each(options.settings,
+                        [&](const std::string& setting) { settings += " --set " + setting; });
   NodeBuilder builder = NodeBuilder::object(
-      {{"recipe", "facekit train " + recipe + " --seed " + std::to_string(options.data.seed)}});
+      {{"recipe", "facekit train " + recipe + settings + " --seed " + std::to_string(options.data.seed)}});
   return options.credit.empty() ? builder : builder.set("data", options.credit);
 }
 

@@ -43,10 +43,12 @@ class Component {
   }
 
   /// Narrows the kernel until a machine beats chance on the wrong labels' weights, or can no more.
-  void train(const Rows& draws, const Matrix& weights) {
+  void train(const Rows& draws, const Matrix& weights, std::size_t round) {
+    const auto gamma = problem_.tuning.gamma(round);
+    const float cost = problem_.tuning.number("C", round).value_or(1);
     for (loss = 1; step_ <= kWidthSteps; ++step_) {
       const float sigma = std::lerp(widest_, narrowest_, static_cast<float>(step_) / kWidthSteps);
-      machine = Libsvm(problem_.subset(draws), {1 / (2 * sigma * sigma), 1}).builder();
+      machine = Libsvm(problem_.subset(draws), {gamma.value_or(1 / (2 * sigma * sigma)), cost}).builder();
       const Svm trained(machine.node(), problem_.views[0].columns, problem_.classes);
       plausibility =
           score_all([&](const Views& views) { return softmax(trained.scores(views[0])); }, problem_);
@@ -56,7 +58,7 @@ class Component {
           loss += weights[i][c] * (1 - plausibility[i][problem_.labels[i]] + plausibility[i][c]) / 2;
         }
       }
-      if (loss < kChance) {
+      if (loss < kChance || gamma) {
         return;
       }
     }
@@ -107,19 +109,23 @@ NodeBuilder train_adaboost_svm(const Problem& problem) {
   std::mt19937 random(problem.seed);
   std::vector<NodeBuilder> rounds;
   // More samples bear more rounds, since each round draws only some of them.
-  while (rounds.size() < std::clamp<std::size_t>(problem.size() / 250, kLeastRounds, kMostRounds)) {
+  const std::size_t count =
+      problem.tuning.whole("rounds").value_or(std::clamp(problem.size() / 250, kLeastRounds, kMostRounds));
+  while (rounds.size() < count) {
     normalise(weights);
     const Rows draws = resample(weights, random);
-    parallel_for(components.size(),
-                 [&](std::size_t view, std::size_t) { components[view].train(draws, weights); });
-    const auto best = std::ranges::min_element(components, {}, &Component::loss);
+    const auto view = problem.tuning.whole("descriptors", rounds.size());
+    const auto rivals = view ? std::span(components).subspan(*view, 1) : std::span(components);
+    parallel_for(rivals.size(),
+                 [&](std::size_t i, std::size_t) { rivals[i].train(draws, weights, rounds.size()); });
+    const Component* best = &*std::ranges::min_element(rivals, {}, &Component::loss);
     if (best->loss >= kChance && !rounds.empty()) {
       break;
     }
     const float loss = std::clamp(best->loss, 1e-4F, kChance);
     const float vote = std::log((1 - loss) / loss);
     rounds.push_back(NodeBuilder::object(
-        {{"view", best - components.begin()}, {"vote", vote}, {"machine", best->machine}}));
+        {{"view", best - components.data()}, {"vote", vote}, {"machine", best->machine}}));
     for (std::size_t i = 0; i < weights.rows; ++i) {
       const auto belief = best->plausibility[i];
       for (std::size_t c = 0; c < weights.columns; ++c) {
@@ -132,6 +138,6 @@ NodeBuilder train_adaboost_svm(const Problem& problem) {
 
 }  // namespace
 
-const Learner kAdaboostSvm{"adaboost-svm", train_adaboost_svm};
+const Learner kAdaboostSvm{"adaboost-svm", train_adaboost_svm, "rounds descriptors C sigma"};
 
 }  // namespace facekit::learners

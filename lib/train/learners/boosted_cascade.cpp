@@ -36,8 +36,10 @@ NodeBuilder train_class(const Problem& all, const StumpBooster& booster, int lab
   Rows hard = first_rows(all.size());
   std::erase_if(hard, [&](std::size_t row) { return sums[row] < gate; });
   const Problem contest = all.subset(hard).one_against_rest(label);
-  const SvmSettings radial = tuned_svm(contest, Kernel::kRadial);
-  const SvmSettings linear = usual_svm(contest, Kernel::kLinear);
+  const SvmSettings radial = tuned_svm(contest, Kernel::kRadial, false, label);
+  const SvmSettings linear{0,
+                           all.tuning.number("C", label).value_or(usual_svm(contest, Kernel::kLinear).cost)};
+  const bool straight = !all.tuning.gamma() && svm_merit(contest, linear) > svm_merit(contest, radial);
   std::vector<NodeBuilder> builders;
   std::ranges::transform(stumps, std::back_inserter(builders), [](const Stump& stump) {
     return NodeBuilder::object({{"index", stump.index},
@@ -45,12 +47,10 @@ NodeBuilder train_class(const Problem& all, const StumpBooster& booster, int lab
                                 {"below", stump.below},
                                 {"above", stump.above}});
   });
-  return NodeBuilder::object(
-      {{"class", label},
-       {"stumps", NodeBuilder::list(builders)},
-       {"gate", gate},
-       {"machine", Libsvm(contest, svm_merit(contest, linear) > svm_merit(contest, radial) ? linear : radial)
-                       .builder()}});
+  return NodeBuilder::object({{"class", label},
+                              {"stumps", NodeBuilder::list(builders)},
+                              {"gate", gate},
+                              {"machine", Libsvm(contest, straight ? linear : radial).builder()}});
 }
 
 NodeBuilder train_boosted_cascade(const Problem& problem) {
@@ -67,6 +67,6 @@ NodeBuilder train_boosted_cascade(const Problem& problem) {
 
 }  // namespace
 
-const Learner kBoostedCascade{"boosted-cascade", train_boosted_cascade};
+const Learner kBoostedCascade{"boosted-cascade", train_boosted_cascade, "C sigma"};
 
 }  // namespace facekit::learners

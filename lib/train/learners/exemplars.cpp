@@ -16,4 +16,8 @@ NodeBuilder exemplars_of(const Problem& problem) {
 
 Rows evidence_rows(const Problem& problem) { return sample_rows(problem.size(), 1500, problem.seed); }
 
+NodeBuilder evidence_builder(std::vector<float> at, std::vector<float> values) {
+  return NodeBuilder::object({{"at", std::move(at)}, {"values", std::move(values)}});
+}
+
 }  // namespace facekit

@@ -5,6 +5,7 @@
 #include "base/math/points.h"
 #include "base/math/probability.h"
 #include "train/algebra.h"
+#include "train/folds.h"
 #include "train/kmeans.h"
 #include "train/learners.h"
 #include "train/learners/decision_tree.h"
@@ -38,18 +39,23 @@ NodeBuilder train_network(Problem problem, std::size_t count, float noise, std::
 
 NodeBuilder train_rbf_tree(const Problem& problem) {
   const Problem all = problem.joined();
+  // The tree learns how the networks do on samples that they never saw, unless there are too few to spare.
+  const Rows every = first_rows(all.size());
+  const Fold fold =
+      all.size() < 20 * all.classes ? Fold{every, every} : make_folds(every, all.labels, {}, 3, all.seed)[0];
+  const Problem aside = all.subset(fold.test);
   std::mt19937 random(problem.seed);
   std::vector<NodeBuilder> builders;
   for (const std::size_t centres_a_class : {4, 8, 16}) {
     for (const float noise : {0.F, 0.25F, 0.5F}) {
-      builders.push_back(train_network(all, centres_a_class * all.classes, noise, random));
+      builders.push_back(train_network(all.subset(fold.train), centres_a_class * all.classes, noise, random));
     }
   }
   const auto networks = read_networks(NodeBuilder::list(builders).node(), all.shape());
   const Matrix seen =
-      score_all([&](const Views& views) { return ensemble_outputs(networks, views[0]); }, all);
+      score_all([&](const Views& views) { return ensemble_outputs(networks, views[0]); }, aside);
   return NodeBuilder::object(
-      {{"networks", NodeBuilder::list(builders)}, {"tree", grow_decision_tree(all.with_view(seen))}});
+      {{"networks", NodeBuilder::list(builders)}, {"tree", grow_decision_tree(aside.with_view(seen))}});
 }
 
 }  // namespace

@@ -13,8 +13,8 @@ NodeBuilder train_svm(const Problem& problem) {
 
 }  // namespace
 
-const Learner kSvm{"svm", train_svm<Kernel::kRadial, false>};
-const Learner kSvmLinear{"svm-linear", train_svm<Kernel::kLinear, false>};
-const Learner kSvr{"svr", train_svm<Kernel::kRadial, true>, Reducer::kLda, Target::kNumbers};
+const Learner kSvm{"svm", train_svm<Kernel::kRadial, false>, "C sigma"};
+const Learner kSvmLinear{"svm-linear", train_svm<Kernel::kLinear, false>, "C"};
+const Learner kSvr{"svr", train_svm<Kernel::kRadial, true>, "C sigma", Reducer::kLda, Target::kNumbers};
 
 }  // namespace facekit::learners

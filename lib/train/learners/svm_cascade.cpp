@@ -10,10 +10,32 @@
 namespace facekit::learners {
 namespace {
 
+struct Contest {
+  int label;
+  std::size_t view;
+};
+
+/// What a stage may be, with those labels left. The first of them in the user's order comes next.
+std::vector<Contest> contests(std::vector<int> labels, const Problem& problem, std::size_t stage) {
+  for (std::size_t place = 0; place < problem.classes && labels.size() > 1; ++place) {
+    const auto label = problem.tuning.whole("order", place);
+    if (label && std::ranges::count(labels, static_cast<int>(*label)) > 0) {
+      labels.assign(1, static_cast<int>(*label));
+    }
+  }
+  labels.resize(labels.size() == 2 ? 1 : labels.size());
+  const auto view = problem.tuning.whole("descriptors", stage);
+  std::vector<Contest> all;
+  for (const int label : labels) {
+    std::ranges::transform(view ? Rows{*view} : first_rows(problem.views.size()), std::back_inserter(all),
+                           [&](std::size_t index) { return Contest{label, index}; });
+  }
+  return all;
+}
+
 NodeBuilder train_svm_cascade(const Problem& problem) {
   Problem left = problem;
   left.balanced = true;  // unequal sides are weighted rather than cut down
-  const std::size_t views = problem.views.size();
   std::vector<NodeBuilder> stages;
   while (true) {
     const std::set distinct(left.labels.begin(), left.labels.end());
@@ -21,20 +43,20 @@ NodeBuilder train_svm_cascade(const Problem& problem) {
     if (labels.size() == 1) {
       return NodeBuilder::object({{"stages", NodeBuilder::list(stages)}, {"rest", labels[0]}});
     }
-    const auto contest = [&](std::size_t i) {
-      return left.with_view(left.views[i % views]).one_against_rest(labels[i / views]);
+    const auto contest = [&](const Contest& choice) {
+      return left.with_view(left.views[choice.view]).one_against_rest(choice.label);
     };
-    std::vector<float> merits((labels.size() == 2 ? 1 : labels.size()) * views);
-    parallel_for(merits.size(), [&](std::size_t i, std::size_t) {
-      const Problem stage = contest(i);
+    const auto choices = contests(labels, problem, stages.size());
+    std::vector<float> merits(choices.size());
+    parallel_for(choices.size() > 1 ? choices.size() : 0, [&](std::size_t i, std::size_t) {
+      const Problem stage = contest(choices[i]);
       merits[i] = svm_merit(stage, usual_svm(stage, Kernel::kRadial));
     });
-    const std::size_t best = best_of(merits);
+    const Contest best = choices[best_of(merits)];
     const Problem stage = contest(best);
-    stages.push_back(
-        NodeBuilder::object({{"class", labels[best / views]},
-                             {"view", best % views},
-                             {"machine", Libsvm(stage, tuned_svm(stage, Kernel::kRadial)).builder()}}));
+    const SvmSettings settings = tuned_svm(stage, Kernel::kRadial, false, stages.size());
+    stages.push_back(NodeBuilder::object(
+        {{"class", best.label}, {"view", best.view}, {"machine", Libsvm(stage, settings).builder()}}));
     Rows others = first_rows(left.size());
     std::erase_if(others, [&](std::size_t row) { return stage.labels[row] == 1; });
     left = left.subset(others);
@@ -43,6 +65,6 @@ NodeBuilder train_svm_cascade(const Problem& problem) {
 
 }  // namespace
 
-const Learner kSvmCascade{"svm-cascade", train_svm_cascade};
+const Learner kSvmCascade{"svm-cascade", train_svm_cascade, "order descriptors C sigma"};
 
 }  // namespace facekit::learners

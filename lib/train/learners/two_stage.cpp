@@ -10,6 +10,14 @@ namespace {
 
 constexpr std::array kStageOfGroup{0, 1, 1, 1, 2};
 
+float median_age(const Problem& problem, int group, float if_none) {
+  Rows own = first_rows(problem.size());
+  std::erase_if(own, [&](std::size_t row) { return problem.labels[row] != group; });
+  auto ages = pick(problem.values, own);
+  std::ranges::sort(ages);
+  return ages.empty() ? if_none : ages[ages.size() / 2];
+}
+
 NodeBuilder train_two_stage(const Problem& problem) {
   Problem coarse = problem.joined();
   coarse.classes = 3;
@@ -24,14 +32,15 @@ NodeBuilder train_two_stage(const Problem& problem) {
     throw Error("two-stage needs more faces aged 20 to 49");
   }
   const Problem fine = problem.joined().subset(middle);
-  const SvmSettings regression = tuned_svm(fine, Kernel::kRadial, true);
+  const SvmSettings regression = tuned_svm(fine, Kernel::kRadial, true, 1);
   return NodeBuilder::object({{"stages", Libsvm(coarse, tuned_svm(coarse, Kernel::kRadial)).builder()},
                               {"middle", Libsvm(fine, regression).builder()},
+                              {"ends", std::vector{median_age(problem, 0, 10), median_age(problem, 4, 60)}},
                               {"spread", std::max(2.F, -1.25F * svm_merit(fine, regression))}});
 }
 
 }  // namespace
 
-const Learner kTwoStage{"two-stage", train_two_stage, Reducer::kLda, Target::kAgeGroups};
+const Learner kTwoStage{"two-stage", train_two_stage, "C sigma", Reducer::kLda, Target::kAgeGroups};
 
 }  // namespace facekit::learners

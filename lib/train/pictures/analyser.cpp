@@ -11,7 +11,9 @@ StillAnalyser::StillAnalyser(StillSettings settings) : aligned_(settings.aligned
     attributers_.emplace_back().configure({model});
     merge(settings.descriptors, attributers_.back().descriptors());
   }
-  aligner_.configure({.min_quality = 0, .chips = chips_of(settings.descriptors), .refine = !aligned_});
+  aligner_.configure({.min_quality = 0,
+                      .chips = chips_of(settings.descriptors),
+                      .method = aligned_ ? Alignment::kEyes : settings.alignment});
   describer_.configure(settings.descriptors);
 }
 

@@ -9,6 +9,7 @@ namespace facekit {
 
 struct StillSettings {
   DetectSettings detection;
+  Alignment alignment = Alignment::kNetwork;
   bool cropped = false;             ///< each picture is one face already
   bool aligned = false;             ///< and all are aligned alike, so they are described as they are
   std::vector<std::string> models;  ///< attribute models, applied in turn

@@ -114,6 +114,14 @@ Picture::Picture(const fs::path& path) {
   view_ = bgr_view(bgr->data, stored).through(upright.map, upright.size);
 }
 
+std::vector<std::uint8_t> encode_png(const Plane& grey) {
+  cv::Mat levels(grey.size().height, grey.size().width, CV_8U);
+  std::copy_n(grey.row(0), grey.count(), levels.data);
+  std::vector<std::uint8_t> bytes;
+  cv::imencode(".png", levels, bytes);
+  return bytes;
+}
+
 bool is_picture(const fs::path& path) {
   constexpr std::array kExtensions{".bmp", ".jfif", ".jp2", ".jpe", ".jpeg", ".jpg", ".pbm", ".pgm", ".png",
                                    ".pnm", ".ppm", ".tif", ".tiff", ".webp",

@@ -22,6 +22,8 @@ class Picture {
 /// Pixels as OpenCV keeps them, with no gap between rows.
 ImageView bgr_view(const std::uint8_t* pixels, Size size);
 
+std::vector<std::uint8_t> encode_png(const Plane& grey);
+
 /// By its name.
 bool is_picture(const std::filesystem::path& path);
 

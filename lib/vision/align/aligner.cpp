@@ -14,14 +14,13 @@ namespace {
 constexpr float kImprovement = 1.2F;
 constexpr int kLateSlowdown = 5;
 
-bool usable(const Landmarks& landmarks) {
-  const auto near = [](Point p) { return std::abs(p.x) < 4 * kMaxSide && std::abs(p.y) < 4 * kMaxSide; };
-  return std::ranges::all_of(landmarks, near) && face_unit(landmarks) >= 0.5F;
-}
-
 }  // namespace
 
 void Aligner::configure(AlignerSettings settings) {
+  if (!landmarker_ || settings.method != settings_.method) {
+    landmarker_ = Landmarker(settings.method);
+    memories_ = {};
+  }
   if (settings.chips != settings_.chips || settings.min_quality != settings_.min_quality) {
     memories_ = {};
   }
@@ -54,15 +53,13 @@ void Aligner::align(const ImageView& image, const FrameFaces& frame, Face& face)
   const float rough_quality = view_quality(rough, estimate_pose(rough), face.score, frame.size);
   const bool refresh = due(memory, rough_quality, frame);
   if (refresh) {
-    Landmarks precise = landmarker_.refine(image, rough);
-    if (!detected && usable(precise)) {
-      precise = landmarker_.refine(image, precise);
-    }
-    std::ranges::transform(settings_.refine ? precise : rough, rough, memory.corrections.begin(),
+    const Landmarks precise =
+        landmarker_->place(image, rough, detected ? std::nullopt : std::optional(face.box));
+    std::ranges::transform(precise, rough, memory.corrections.begin(),
                            [&](Point to, Point from) { return (to - from) * (1 / unit); });
     memory.time = frame.time;
     memory.rough_quality = rough_quality;
-    memory.sharpness = sharpness(landmarker_.patch().planes[0]);
+    memory.sharpness = sharpness(landmarker_->patch().planes[0]);
   }
   Landmarks landmarks;
   std::ranges::transform(rough, memory.corrections, landmarks.begin(),
@@ -91,6 +88,9 @@ void Aligner::align(const ImageView& image, const FrameFaces& frame, Face& face)
 
 void Aligner::align(const ImageView& image, FrameFaces& frame) {
   const StageTimer timer(*frame.stats, Stats::kAlignTime);
+  if (!landmarker_) {
+    configure(settings_);
+  }
   memories_.forget_ended(frame);
   for (Face& face : frame.faces) {
     align(image, frame, face);

@@ -11,7 +11,7 @@ struct AlignerSettings {
   float min_quality = kDefaultMinQuality;
   Time refresh_interval = std::chrono::milliseconds(500);
   std::vector<ChipSpec> chips;
-  bool refine = true;  ///< if false, the landmarks stay where they are
+  Alignment method = Alignment::kNetwork;
 };
 
 /// The second stage: precise landmarks, pose and quality, and a new look at a tracked face when its
@@ -36,7 +36,7 @@ class Aligner {
   std::shared_ptr<const Look> cut(const ImageView& image, const Landmarks& landmarks, Look look) const;
 
   AlignerSettings settings_;
-  Landmarker landmarker_;
+  std::optional<Landmarker> landmarker_;
   PerTrack<Memory> memories_;
 };
 

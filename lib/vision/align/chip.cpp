@@ -19,6 +19,11 @@ float face_unit(const Landmarks& landmarks) {
   return std::max(length(landmarks[1] - landmarks[0]), length(mouth(landmarks) - eyes(landmarks)));
 }
 
+bool usable(const Landmarks& landmarks) {
+  const auto near = [](Point p) { return std::abs(p.x) < 4 * kMaxSide && std::abs(p.y) < 4 * kMaxSide; };
+  return std::ranges::all_of(landmarks, near) && face_unit(landmarks) >= 0.5F;
+}
+
 Affine chip_view(const Landmarks& landmarks, const ChipSpec& spec) {
   const Point down = mouth(landmarks) - eyes(landmarks);
   const Point level = landmarks[1] - landmarks[0] + landmarks[4] - landmarks[3] + Point{down.y, -down.x};

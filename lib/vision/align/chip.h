@@ -36,6 +36,9 @@ struct Look {
 /// The larger of the eye distance and the eye-to-mouth distance, which keeps profiles in frame.
 float face_unit(const Landmarks& landmarks);
 
+/// Whether a chip can be cut by them.
+bool usable(const Landmarks& landmarks);
+
 /// From the chip's points to the frame's. models/recipes/chips.py does the same.
 Affine chip_view(const Landmarks& landmarks, const ChipSpec& spec);
 

@@ -6,7 +6,7 @@ namespace facekit {
 
 Head::Head(const Node& settings, const Descriptors& descriptors)
     : Labelling(read(settings)),
-      classify(read_classifier(settings["classifier"], {descriptors, groups.size(), edges})) {}
+      classify(read_classifier(settings["classifier"], {descriptors, groups.size(), edges, groups})) {}
 
 AttributeModel::AttributeModel(const Node& root) {
   for (const Node& settings : root["descriptors"].items(1, 64)) {

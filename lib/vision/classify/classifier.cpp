@@ -4,15 +4,56 @@
 
 #include "base/math/probability.h"
 #include "vision/classify/gallery.h"
-#include "vision/classify/projection.h"
 #include "vision/classify/scorer.h"
+#include "vision/features/projection.h"
 
 namespace facekit {
 namespace {
 
-/// Views, then a learner's scores, then their calibration.
-Classifier trained_classifier(const Node& settings, const Job& job) {
+using Chances = std::function<std::vector<float>(const Views& views)>;
+
+/// `two-stage` gives the chance of each age group, and its age shares that out among the group's bins.
+Chances two_stage_bins(const Node& settings, Shape shape, const Job& job) {
+  shape.classes = job.groups.back() + 1;
+  return [scorer = read_two_stage(settings["learnt"], shape),
+          age = read_two_stage_age(settings["learnt"], shape), gain = settings["gain"].number(1e-12F),
+          spread = settings["spread"].number(1e-12F), edges = job.edges,
+          groups = std::vector(job.groups.begin(), job.groups.end())](const Views& views) {
+    constexpr float kLeast = 1e-12F;
+    const auto chances = softmax(scorer(views), gain);
+    auto bins = bin_probabilities(age(views)[0], spread, edges);
+    std::vector<float> totals(chances.size());
+    for (std::size_t i = 0; i < bins.size(); ++i) {
+      totals[groups[i]] += bins[i] = std::max(bins[i], kLeast);
+    }
+    std::ranges::transform(bins, groups, bins.begin(),
+                           [&](float bin, int group) { return chances[group] * bin / totals[group]; });
+    return bins;
+  };
+}
+
+/// A learner's scores, calibrated.
+Chances read_chances(const Node& settings, const Shape& shape, const Job& job) {
   const std::string type = settings["type"].text();
+  const bool regression = is_regression(type);
+  const bool valued = regression || (type == "two-stage" && settings.has("spread"));
+  if (valued && job.edges.empty()) {
+    settings.reject("is a regression, and its attribute has no edges");
+  }
+  if (valued && !regression) {
+    return two_stage_bins(settings, shape, job);
+  }
+  return [scorer = read_scorer(type, settings["learnt"], shape), regression,
+          calibration = settings[regression ? "spread" : "gain"].number(1e-12F),
+          edges = job.edges](const Views& views) {
+    auto scores = scorer(views);
+    return regression ? bin_probabilities(scores[0], calibration, edges)
+                      : softmax(std::move(scores), calibration);
+  };
+}
+
+/// Views, then the chances that they give.
+Classifier trained_classifier(const Node& settings, const Job& job) {
   std::vector<std::pair<std::size_t, Projection>> projections;
   Shape shape{.classes = job.classes};
   for (const Node& view : settings["views"].items(1, 64)) {
@@ -20,19 +61,11 @@ Classifier trained_classifier(const Node& settings, const Job& job) {
     shape.views.push_back(
         projections.emplace_back(input, Projection(view, *job.descriptors[input])).second.length());
   }
-  const bool regression = is_regression(type);
-  if (regression && job.edges.empty()) {
-    settings.reject("is a regression, and its attribute has no edges");
-  }
-  return [projections = std::move(projections), scorer = read_scorer(type, settings["learnt"], shape),
-          regression, calibration = settings[regression ? "spread" : "gain"].number(1e-12F),
-          edges = job.edges](Inputs inputs) {
+  return [projections = std::move(projections), chances = read_chances(settings, shape, job)](Inputs inputs) {
     std::vector<std::vector<float>> views(projections.size());
     std::ranges::transform(projections, views.begin(),
                            [&](const auto& entry) { return entry.second(*inputs[entry.first]); });
-    auto scores = scorer({views.begin(), views.end()});
-    return regression ? bin_probabilities(scores[0], calibration, edges)
-                      : softmax(std::move(scores), calibration);
+    return chances({views.begin(), views.end()});
   };
 }
 

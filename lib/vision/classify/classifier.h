@@ -17,6 +17,7 @@ struct Job {
   const Descriptors& descriptors;
   std::size_t classes;
   const std::vector<float>& edges;  ///< of the classes, if they are bins of a quantity
+  std::span<const int> groups;      ///< the label of each class
 
   /// Reads the index of a descriptor.
   std::size_t input(const Node& node) const {

@@ -1,7 +1,7 @@
 #include "base/math/points.h"
 #include "base/math/probability.h"
 #include "vision/classify/classifier.h"
-#include "vision/classify/projection.h"
+#include "vision/features/projection.h"
 
 namespace facekit {
 

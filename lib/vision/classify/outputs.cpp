@@ -1,6 +1,6 @@
 #include "base/math/probability.h"
 #include "vision/classify/classifier.h"
-#include "vision/classify/projection.h"
+#include "vision/features/projection.h"
 
 namespace facekit {
 

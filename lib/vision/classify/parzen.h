@@ -9,6 +9,8 @@ namespace facekit {
 struct ParzenWindow {
   std::size_t dimensions;
   float gamma;
+
+  bool operator==(const ParzenWindow&) const = default;
 };
 
 /// Each class's share of the density at `x`. `left_out` is a sample to ignore.

@@ -39,6 +39,8 @@ Scorer read_svm(const Node& settings, const Shape& shape);
 Scorer read_svr(const Node& settings, const Shape& shape);
 Scorer read_adaboost_svm(const Node& settings, const Shape& shape);
 Scorer read_two_stage(const Node& settings, const Shape& shape);
+/// Of the same settings, one value: the regressed age in the middle stage, and the usual one in the others.
+Scorer read_two_stage_age(const Node& settings, const Shape& shape);
 Scorer read_svm_mixture(const Node& settings, const Shape& shape);
 Scorer read_svm_cascade(const Node& settings, const Shape& shape);
 Scorer read_lda_ensemble(const Node& settings, const Shape& shape);

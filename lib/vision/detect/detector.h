@@ -37,7 +37,7 @@ class Detector {
   virtual std::optional<float> suspicion() const { return std::nullopt; }
 };
 
-enum class Method { kNetwork, kHaar, kMct };
+enum class Method { kNetwork, kHaar, kMct, kHaarSvm };
 
 struct DetectorChoice {
   Method method = Method::kNetwork;

@@ -20,6 +20,7 @@ struct DescriptorKind {
 constexpr auto kDescriptors = std::to_array<DescriptorKind>({
     {"embedding", recipes::embedding},
     {"traits", recipes::traits},
+    {"likeness", recipes::likeness},
     {"lbp", recipes::lbp},
     {"ulbp", recipes::ulbp},
     {"ldp", recipes::ldp},
@@ -65,9 +66,20 @@ Recipe read_recipe(const Node& settings) {
   Recipe recipe =
       name == "onnx" ? recipes::onnx(settings) : look_up(kDescriptors, name, "descriptor").read(settings);
   if (settings.has("region")) {
+    recipe.strangers.reset();
     recipe.chip.region = look_up(kRegions, settings["region"].text(), "region").box;
   }
   return settings.has("divisor") ? coarser(recipe, settings["divisor"].integer(1, 8)) : recipe;
+}
+
+NodeBuilder shipped_settings(const std::string& name) {
+  if (name == "embedding" || name == "traits") {
+    return read_model("default", "attributes")["descriptors"].items(2, 2).at(name == "traits" ? 1 : 0);
+  }
+  if (name == "likeness") {
+    return read_model(name, "attributes")["descriptors"].items().front();
+  }
+  return NodeBuilder::object({{"name", name}});
 }
 
 std::string full_name(const Node& settings) {
@@ -114,10 +126,7 @@ Node descriptor_settings(const std::string& text) {
   if (!look_up(kDescriptors, name, "descriptor").has_variants && !variant.empty()) {
     throw Error("the descriptor " + in_quotes(name) + " has no variant " + in_quotes(variant));
   }
-  NodeBuilder settings = name == "embedding" || name == "traits"
-                             ? NodeBuilder(read_model("default", "attributes")["descriptors"].items(2, 2).at(
-                                   name == "traits" ? 1 : 0))
-                             : NodeBuilder::object({{"name", name}});
+  NodeBuilder settings = shipped_settings(name);
   if (!region.empty()) {
     settings.set("region", region);
   }

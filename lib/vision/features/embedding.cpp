@@ -38,7 +38,7 @@ Recipe recipes::traits(const Node& settings) {
   return {.chip = chip,
           .length = static_cast<std::size_t>(network->channels()),
           .make_extractor = make_extractor,
-          .costly = true};
+          .costly = !settings.has("every_look")};
 }
 
 Recipe recipes::embedding(const Node& settings) {

@@ -7,6 +7,7 @@ namespace facekit::recipes {
 
 Recipe embedding(const Node& settings);
 Recipe traits(const Node& settings);  ///< beside `embedding`
+Recipe likeness(const Node& settings);
 Recipe lbp(const Node& settings);
 Recipe ulbp(const Node& settings);
 Recipe ldp(const Node& settings);

@@ -1,4 +1,4 @@
-#include "vision/classify/projection.h"
+#include "vision/features/projection.h"
 
 #include <algorithm>
 
@@ -12,7 +12,7 @@ std::vector<float> as_floats(const Values& values) {
                     values);
 }
 
-Projection::Projection(const Node& settings, const Descriptor& descriptor) {
+Projection::Projection(const Node& settings, const Recipe& descriptor) {
   const bool projects = settings.has("directions");
   for (const Node& index : settings.has("chosen") ? settings["chosen"].items() : std::vector<Node>()) {
     chosen_.push_back(index.integer(0, static_cast<int>(descriptor.length) - 1));

@@ -9,7 +9,7 @@ namespace facekit {
 /// directions, each value, or each chosen one, is scaled and offset by itself.
 class Projection {
  public:
-  Projection(const Node& settings, const Descriptor& descriptor);
+  Projection(const Node& settings, const Recipe& descriptor);
   std::size_t length() const { return scales_.size(); }
   std::vector<float> operator()(const Values& values) const;
 
