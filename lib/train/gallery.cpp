@@ -111,7 +111,7 @@ void Gallery::measure_strangers(const std::vector<Person>& strangers) {
 
 bool Gallery::measured() const {
   const auto count = static_cast<double>(people_.size());
-  return count * (count - 1) / 2 + strangers_.pairs >= kEnoughPairs;
+  return std::max(count * (count - 1) / 2, strangers_.pairs) >= kEnoughPairs;
 }
 
 std::optional<Impostors> Gallery::usual_impostors() const {
@@ -122,18 +122,18 @@ std::optional<Impostors> Gallery::usual_impostors() const {
   return descriptor_->name == "ulgbp" ? std::optional(kUnrelated) : std::nullopt;
 }
 
-/// The stricter of the enrolled and the strangers, widened for the few pairs behind it. While those are very
-/// few, they can only make the usual figures stricter.
+/// The stricter of the enrolled and the strangers, widened for the few pairs behind it. Very few pairs can
+/// only raise the mean.
 Impostors Gallery::impostors() const {
   std::vector<Impostors> sources{measure(people_, *descriptor_), strangers_};
   std::erase_if(sources, [](const Impostors& source) { return source.pairs == 0; });
-  if (measured()) {
-    Impostors result =
-        std::ranges::max(sources, {}, [](const Impostors& s) { return s.mean + 3 * s.deviation; });
-    result.deviation = std::max(result.deviation, 1e-3) * (1 + kDoubt / result.pairs);
-    return result;
-  }
   Impostors result = usual_impostors().value_or(Impostors{1, 1e-3});  // which names nobody
+  if (measured()) {
+    result = std::ranges::max(sources, {}, [](const Impostors& s) {
+      return std::pair(s.pairs >= kEnoughPairs, s.mean + 3 * s.deviation);
+    });
+    result.deviation = std::max(result.deviation, 1e-3) * (1 + kDoubt / result.pairs);
+  }
   for (const Impostors& source : sources) {
     result.mean = std::max(result.mean, source.mean);
   }

@@ -140,6 +140,30 @@ TEST(FaceRedact, HidesANewcomerFromItsFirstFrameAndForAsLongAsItStandsStill) {
   }
 }
 
+TEST(FaceRedact, HidesAFaceAtOnceThatWasTooFaintBefore) {
+  Scene scene({640, 360});
+  std::vector<Point> places;
+  for (int person = 0; person < 24; ++person) {
+    const auto [row, column] = std::div(person, 6);
+    scene.place(
+        person,
+        places.emplace_back(Point{static_cast<float>(70 + 100 * column), static_cast<float>(50 + 85 * row)}),
+        22);
+  }
+  for (const float contrast : {0.05F, 0.1F, 0.2F}) {
+    Image faint = scene.image();
+    stretch(faint.planes[0], 128, 128, contrast);
+    const Harness harness("facedetect2 ! faceredact style=fill", Still(faint).caps);
+    harness.push(Still(faint).frame(0));
+    const std::string out = bytes_of(harness.push(Still(scene.image()).frame(1)));
+    for (const Point place : places) {
+      EXPECT_LE(static_cast<std::uint8_t>(out[static_cast<int>(place.y) * 640 + static_cast<int>(place.x)]),
+                16)
+          << contrast;
+    }
+  }
+}
+
 TEST(FaceRedact, HidesAFaceThatLiesOtherwiseThanTheKnownDirection) {
   Scene scene({640, 360});
   const Harness harness("facedetect2 ! faceredact style=fill", Still(scene.image()).caps);

@@ -229,6 +229,15 @@ TEST(Tracking, InABusyPictureOnlySmallNewcomersFarFromAnyoneWait) {
   EXPECT_TRUE(found_within(1s, {400, 300}, 24));
 }
 
+TEST(Lookout, TakesAnotherLeastSizeBetweenSweeps) {
+  const Scene scene({640, 360});
+  Lookout lookout;
+  lookout.swept(scene.view(), 40, {}, true);
+  const auto places = lookout.choose(scene.view(), 20, {}, 200ms);
+  EXPECT_EQ(places.small.size(), places.all.size());
+  EXPECT_EQ(places.small.count(), places.all.count());
+}
+
 TEST(Tracking, AStillSceneIsScannedOnlyInSlowSweeps) {
   Watcher watcher(25);
   const auto frames = watcher.watch(12s, [&](float) { watcher.scene.place(0, {300, 180}, 60); });

@@ -138,6 +138,28 @@ TEST(Galleries, HoldTheirRateFromOnePersonUp) {
   }
 }
 
+TEST(Galleries, OnePairOfPeopleDoesNotOutweighTheStrangers) {
+  SKIP_WITHOUT_SHARED_DATA();
+  const Scratch scratch;
+  const auto gathered = [&](const std::string& folder, std::initializer_list<int> people) {
+    std::filesystem::create_directories(scratch / folder);
+    for (const int person : people) {
+      const std::string name = "s" + std::to_string(person);
+      std::filesystem::copy(shared_data() / "orl" / name, std::filesystem::path(scratch / folder) / name);
+    }
+    return scratch / folder;
+  };
+  const std::string gallery = scratch / "gallery.fkm";
+  command({"enroll", "add", gallery, gathered("people", {1, 24}), "--strangers",
+           gathered("others", {11, 12, 13, 14, 15, 16, 17, 18, 19, 20})});
+  const auto frames = parse_lines(command({"images", shared_data() / "orl/s1", "--model", gallery}).out);
+  EXPECT_GE(std::ranges::count_if(frames,
+                                  [](const Json& frame) {
+                                    return frame["faces"].at(0)["attributes"]["identity"]["label"] == "s1";
+                                  }),
+            9);
+}
+
 TEST_F(Enroll, ARemovedPersonLeavesTheFileAsIfNeverEnrolled) {
   command({"enroll", "add", scratch_ / "never.fkm", folder(0), folder(3)});
   command({"enroll", "add", gallery_, folder(3), folder(1)});

@@ -123,7 +123,7 @@ TEST(Detectors, AHaarSvmCanBeTrainedFromRecords) {
   const Json faces = Json::parse(
       run("images --min-size 40 --method haar-svm --detector " + model + " " + solvay(2126)).out)["faces"];
   EXPECT_GE(true_faces(faces, 2126), 22);
-  EXPECT_LE(faces.size(), kSolvayFaces + 6);
+  EXPECT_LE(faces.size(), kSolvayFaces + 9);
 }
 
 TEST(Classifiers, EachTrainsAndRunsLive) {

@@ -42,7 +42,7 @@ NodeBuilder train_rbf_tree(const Problem& problem) {
   // The tree learns how the networks do on samples that they never saw, unless there are too few to spare.
   const Rows every = first_rows(all.size());
   const Fold fold =
-      all.size() < 20 * all.classes ? Fold{every, every} : make_folds(every, all.labels, {}, 3, all.seed)[0];
+      all.size() < 100 * all.classes ? Fold{every, every} : make_folds(every, all.labels, {}, 3, all.seed)[0];
   const Problem aside = all.subset(fold.test);
   std::mt19937 random(problem.seed);
   std::vector<NodeBuilder> builders;

@@ -21,8 +21,6 @@ struct Search {
   bool thorough = false;              ///< a miss costs more than time
   const Grid* where_small = nullptr;  ///< stands in for `where` for the smallest faces, which cost the most
   std::vector<Detection>* hints = nullptr;  ///< gains what looked like a face at first sight, best first
-  /// Hints that proved to be nothing. They are passed over while they look no better, and it gains new ones.
-  std::vector<Detection>* dismissed = nullptr;
 };
 
 /// One way of finding faces, with the working memory of one stream.

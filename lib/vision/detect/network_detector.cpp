@@ -14,7 +14,6 @@ constexpr float kSizeError = 2;  ///< px; a face that measures this much too sma
 
 constexpr float kLargeFace = 3;         ///< in least face heights
 constexpr float kSmallProposal = 0.8F;  ///< of the least height; a smaller proposal is not judged
-constexpr float kBetter = 1.25F;        ///< a dismissed proposal is judged again at this many times its score
 constexpr float kFaint =
     0.3F;  ///< of final scores; a search for no less has no use for the faintest proposals
 constexpr float kHintScore = 0.12F;  ///< a proposal on a face that is not upright may be this weak
@@ -143,13 +142,9 @@ std::vector<Detection> NetworkDetector::settle(const ImageView& image, std::vect
       }
     }
     for (std::size_t i = 0; const Detection& face : judge(image, boxes)) {
-      const float score = found.emplace_back(model_->with_proposal(face, scores[i])).score;
-      if (score > kLikely) {
+      if (found.emplace_back(model_->with_proposal(face, scores[i++])).score > kLikely) {
         settled.push_back(face.box);
-      } else if (search.dismissed != nullptr && score < model_->gates.suspicion / 2) {
-        search.dismissed->push_back({boxes[i], scores[i]});
       }
-      ++i;
     }
     proposals = std::move(waiting);
   }
@@ -176,11 +171,7 @@ std::vector<Detection> NetworkDetector::scan(const ImageView& image, const Searc
     *search.hints = proposals;
   }
   std::erase_if(proposals, [&](const Detection& d) {
-    const auto repeats = [&](const Detection& old) {
-      return d.score < kBetter * old.score && iou(old.box, d.box) > kOffCentre;
-    };
-    return d.score < (d.box.height > kLargeFace * search.min_size ? large_gate : gate) ||
-           (search.dismissed != nullptr && std::ranges::any_of(*search.dismissed, repeats));
+    return d.score < (d.box.height > kLargeFace * search.min_size ? large_gate : gate);
   });
   auto found = settle(image, std::move(proposals), search);
   std::erase_if(found, [&](const Detection& face) {

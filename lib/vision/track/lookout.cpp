@@ -24,7 +24,11 @@ Lookout::Places Lookout::choose(const ImageView& image, float min_size, std::spa
   constexpr int kFewCells = 400;
   constexpr float kReach = 2;  // around a track, in least face heights
 
-  Places places{change_.changes(image, min_size), Grid(image.size, backlog_.cell())};
+  const Grid changes = change_.changes(image, min_size);
+  Places places{changes, Grid(image.size, changes.cell())};
+  if (backlog_.size() != changes.size() || backlog_.cell() != changes.cell()) {
+    backlog_ = places.small;
+  }
   places.all.for_each([&](int x, int y) { backlog_.at(x, y) = 1; });
   while (!entrances_.empty() &&
          (time - entrances_.front().first > kEntranceKept || entrances_.size() > kMostEntrances)) {

@@ -33,6 +33,14 @@ bool Tracker::waits(const Track& track) const {
   return track.disputed && moment_.time + moment_.interval - *track.disputed <= kDispute;
 }
 
+bool Tracker::is_long_lost(const Track& track) const {
+  return moment_.time - track.motion.time() > std::max(kRecent, moment_.interval);
+}
+
+bool Tracker::enters_instead(const Track& track, const Sighting& sighting) const {
+  return is_long_lost(track) && is_at_edge(sighting.box, size_) && !is_at_edge(track.motion.box(), size_);
+}
+
 bool Tracker::is_plain(const Sighting& sighting) const {
   const Track* track = sighting.follower ? &tracks_[*sighting.follower] : nullptr;
   return sighting.matched ||
@@ -53,7 +61,7 @@ std::optional<float> Tracker::odds(const Track& track, Sighting& sighting, const
     return by_motion > 0 ? std::optional(kCandidateOdds * sigmoid(*by_motion)) : std::nullopt;
   }
   const bool weak = !is_strong(sighting);
-  if (!by_motion || (weak && moment_.time - track.motion.time() > std::max(kRecent, moment_.interval))) {
+  if (!by_motion || (is_long_lost(track) && weak) || enters_instead(track, sighting)) {
     return std::nullopt;
   }
   if (sighting.appearance.empty()) {
@@ -87,7 +95,7 @@ bool Tracker::is_hidden(const Box& face) const {
 
 bool Tracker::is_disputed(const Sighting& sighting) const {
   return !sighting.appearance.empty() && std::ranges::any_of(tracks_, [&](const Track& track) {
-    if (track.id == 0 || track.in_view()) {
+    if (track.id == 0 || track.in_view() || enters_instead(track, sighting)) {
       return false;
     }
     const auto by_motion = motion_odds(track.motion, track.course, sighting.box, moment_.time, track.gap);

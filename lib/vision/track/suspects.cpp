@@ -9,7 +9,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Time kRescanInterval = 1s;
-constexpr Time kDismissal = 200ms;
 constexpr Time kOtherDirections = 300ms;  ///< each is searched at least this often
 constexpr Time kVigil = 2s;               ///< and on every frame for this long after it held a sure face
 constexpr float kSureTurnedFace = 0.95F;
@@ -24,10 +23,6 @@ std::vector<Detection> Rescanner::scan(Detector& detector, const ImageView& imag
     change_.reset();
     next_sweep_ = time + kRescanInterval;
   }
-  if (time >= next_review_) {
-    dismissed_.clear();
-    next_review_ = time + kDismissal;
-  }
   min_score_ = search.min_score;
   min_size_ = search.min_size;
   Grid where = change_.changes(image, search.min_size, image.gain);
@@ -41,7 +36,6 @@ std::vector<Detection> Rescanner::scan(Detector& detector, const ImageView& imag
   }
   search.where = &where;
   search.thorough = true;
-  search.dismissed = &dismissed_;
   found_ = where.any() ? detector.scan(image, search) : std::vector<Detection>();
   found_.insert(found_.end(), kept.begin(), kept.end());
   suppress_non_maxima(found_);
@@ -51,7 +45,7 @@ std::vector<Detection> Rescanner::scan(Detector& detector, const ImageView& imag
 std::vector<Detection> Rescanner::follow(Detector& detector, const ImageView& image) {
   for (Detection& face : found_) {
     if (const Detection moved = detector.follow(image, face.box); moved.score > kTurnedSuspicion) {
-      face = moved;
+      face = {moved.box, std::max(face.score, moved.score)};
     }
   }
   return found_;

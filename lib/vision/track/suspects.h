@@ -19,9 +19,7 @@ class Rescanner {
  private:
   ChangeDetector change_;
   std::vector<Detection> found_;
-  std::vector<Detection> dismissed_;
-  Time next_review_ = Time::min();  ///< of those
-  float min_score_ = 1;             ///< of the last search
+  float min_score_ = 1;  ///< of the last search
   float min_size_ = 0;
   Time next_sweep_ = Time::min();
 };

@@ -109,6 +109,9 @@ class Tracker {
   /// That the sighting is the track's, as in association.h; empty if it cannot be.
   std::optional<float> odds(const Track& track, Sighting& sighting, const Senses& senses) const;
   bool is_disputed(const Sighting& sighting) const;
+  bool is_long_lost(const Track& track) const;
+  /// A face that comes in over the frame's edge is not one that was lost further inside.
+  bool enters_instead(const Track& track, const Sighting& sighting) const;
   bool waits(const Track& track) const;
   void lose(Track& track) const;
   void update(Track& track, Sighting& sighting, float odds, const Senses& senses);
