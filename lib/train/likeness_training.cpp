@@ -1,5 +1,6 @@
 #include "train/likeness_training.h"
 
+#include <algorithm>
 #include <map>
 
 #include "base/error.h"

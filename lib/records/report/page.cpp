@@ -1,5 +1,6 @@
 #include "records/report/page.h"
 
+#include <algorithm>
 #include <set>
 
 #include "base/quantity.h"

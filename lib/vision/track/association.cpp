@@ -16,10 +16,12 @@ constexpr float kLongestDrift = 1;  ///< seconds
 // The odds of a face exactly where it is expected.
 constexpr float kNextFrameOdds = 5.5F;
 constexpr float kOddsLostASecond = 7;  ///< at a lower frame rate
+constexpr float kMissedOddsLostASecond = 12;
 constexpr float kHiddenOddsLostASecond = 1.5F;
 constexpr float kLeastSeenOdds = 3;
 constexpr float kJustMissedOdds = 2.5F;
-constexpr float kLeastMissedOdds = -0.8F;
+constexpr float kLeastMissedOdds = -1.5F;
+constexpr float kLeastHiddenOdds = -0.8F;
 constexpr float kCutOdds = -1.5F;
 
 constexpr float kOddsAcrossTheBars = 4;   ///< from unlike to alike
@@ -51,9 +53,9 @@ std::optional<float> motion_odds(const Motion& motion, const Course& course, con
   if (gap == Gap::kNone) {
     best = std::max(kLeastSeenOdds, kNextFrameOdds - kOddsLostASecond * elapsed);
   } else if (gap == Gap::kMissed) {
-    best = std::max(kLeastMissedOdds, kJustMissedOdds - kOddsLostASecond * elapsed);
+    best = std::max(kLeastMissedOdds, kJustMissedOdds - kMissedOddsLostASecond * elapsed);
   } else if (gap == Gap::kHidden) {
-    best = std::max(kLeastMissedOdds, kJustMissedOdds - kHiddenOddsLostASecond * elapsed);
+    best = std::max(kLeastHiddenOdds, kJustMissedOdds - kHiddenOddsLostASecond * elapsed);
   }
   const float odds = best - surprise * surprise / 2;
   return odds > -kMostAppearanceOdds ? std::optional(odds) : std::nullopt;
@@ -62,8 +64,8 @@ std::optional<float> motion_odds(const Motion& motion, const Course& course, con
 float appearance_odds(float likeness, std::optional<float> constancy, Gap gap, const LikenessBars& bars) {
   const float usual = std::lerp(bars.alike, 1.F, kUsualConstancy);
   const float leeway = std::sqrt(std::max(0.F, 1 - constancy.value_or(usual)) / (1 - usual));
-  const float even =
-      1 - (1 - bars.similar) * std::clamp(leeway, gap == Gap::kNone ? 1 : kLeastLeeway, kMostLeeway);
+  const float even = 1 - (1 - bars.similar) * std::clamp(leeway, gap == Gap::kNone ? 1 : kLeastLeeway,
+                                                         gap == Gap::kMissed ? 1 : kMostLeeway);
   return std::clamp(kOddsAcrossTheBars * (likeness - even) / (bars.alike - bars.unlike), kLeastAppearanceOdds,
                     kMostAppearanceOdds);
 }

@@ -20,7 +20,8 @@ constexpr Time kRest = 140ms;          ///< between looks for a lost or a doubtf
 constexpr Time kJustLost = 70ms;       ///< until this, a lost face is looked for on every frame,
 constexpr Time kLongLost = 1200ms;     ///< and after this, it is left to the scans
 
-constexpr float kNearly = 0.75F;  ///< of the threshold
+constexpr float kSamePlace = 0.5F;  ///< of the IoU
+constexpr float kNearly = 0.75F;    ///< of the threshold
 
 }  // namespace
 
@@ -35,6 +36,12 @@ void Tracker::clear(const char* reason) {
 }
 
 void Tracker::end_tracks() {
+  std::vector<std::pair<Time, Box>> present;
+  for (const Track& track : tracks_) {
+    if (track.id != 0 && track.in_view()) {
+      present.emplace_back(track.began, track.motion.box());
+    }
+  }
   std::erase_if(tracks_, [&](const Track& track) {
     if (track.id == 0) {
       return !track.in_view() || track.motion.time() - track.strong > kWeakCandidate;
@@ -48,6 +55,11 @@ void Tracker::end_tracks() {
       reason = "the scene was cut";
     } else if (unseen > kDeparture && was_leaving(track.motion, size_)) {
       reason = "its face left by the frame's edge";
+    } else if (track.gap == Gap::kMissed && std::ranges::any_of(present, [&](const auto& other) {
+                 return other.first > track.motion.time() &&
+                        iou(other.second, track.motion.box()) > kSamePlace;
+               })) {
+      reason = "a newcomer took its place";
     } else if (unseen > kOcclusion) {
       reason = "no face like it was seen for 2.5 s";
     }
