@@ -104,15 +104,15 @@ def decoding():
 
     videos = [clips / "crowd-1080p.mp4", clips / "door.mkv", clips / "portrait-1080p.mp4", still]
 
-    def rows(elements):
-        for video in videos:
+    def rows(elements, count):
+        for video in videos[:count]:
             best, avx2 = (share(decoder(video), elements, isa=isa) for isa in ("ALL", "AVX2"))
             shares = (f"{run[2] / run[1]:.1%}" for run in (best, avx2))
             yield video.stem, int(best[0]), f"{best[1]:.2f}", f"{best[2]:.2f}", *shares, f"{best[3]:.0f}"
 
     header = ["Clip", "Frames", "Decoding, ms a frame", "Added, ms", "Share", "AVX2 alone", "Start and first frame, ms"]
-    table("The chain against decoding", header, rows(CHAIN))
-    table("Redaction against decoding", header, rows("facedetect2 ! faceredact"))
+    table("The chain against decoding", header, rows(CHAIN, 4))
+    table("Redaction against decoding", header, rows("facedetect2 ! faceredact", 2))
 
 
 def peer():
