@@ -32,7 +32,6 @@ def elements():
             ("facesnapshot", STAGES, f"facesnapshot location={WORK}/snapshots"),
             ("facereplay", "identity", f"facereplay location={crowd_records()}"),
             ("facedraw", STAGES, "facedraw"),
-            ("facedetect2 ! faceredact", "identity", "facedetect2 ! faceredact"),
         ):
             time = share(f"{source} ! {before}", element, rounds=1 if "redact" in element else 3)[2] - harness
             yield f"`{name}`", f"{time:.3f}", f"{time / decode:.1%}"
