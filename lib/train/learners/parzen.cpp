@@ -3,6 +3,7 @@
 // compared, so each is divided by the density of all samples under the same window.
 #include "vision/classify/parzen.h"
 
+#include <algorithm>
 #include <set>
 
 #include "train/learners.h"
