@@ -93,7 +93,7 @@ class Stage:
         posed = cv2.remap(figure, pose, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         shaded = cv2.multiply(posed, random.choice(self.shades), scale=1 / 64)
         lit = cv2.transform(cv2.cvtColor(shaded, cv2.COLOR_BGRA2BGR), _lamp(exposure))
-        return lit, cv2.extractChannel(posed, 3) & random.choice((128, 192))
+        return lit, np.bitwise_and(cv2.extractChannel(posed, 3), random.choice((128, 192)))
 
     def view(self, figure: Array, exposure: float, tone: Array) -> Array:
         patch = random.choice(self.grounds).copy()
