@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "infer/convolution.h"
+#include "infer/onednn.h"
 #include "infer/packing.h"
 #include "infer/weight_cache.h"
 
@@ -23,7 +24,7 @@ class HighwayConvolution : public Convolution {
   HighwayConvolution(const Layer& layer, WeightCache& cache, const Operands& operands)
       : layer_(layer),
         operands_(operands),
-        kernel_(convolution_kernel()),
+        kernel_(convolution_kernel(has_wide_vnni())),
         blocks_(packed_weights(cache, layer, kernel_)),
         row_bytes_(static_cast<std::size_t>(operands.size.width + 2 * layer.padding) * layer.inputs),
         image_bytes_(row_bytes_ * (operands.above + operands.size.height + operands.below)) {}
@@ -68,8 +69,9 @@ class HighwayConvolution : public Convolution {
       target = std::fill_n(target, operands_.above * row_bytes_, zero);
       for (int y = 0; y < operands_.size.height; ++y, source += line) {
         target = std::fill_n(target, margin, zero);
-        target = std::transform(source, source + line, target,
-                                [zero](std::uint8_t level) { return level ^ zero; });
+        target = zero == 0 ? std::copy_n(source, line, target)
+                           : std::transform(source, source + line, target,
+                                            [zero](std::uint8_t level) { return level ^ zero; });
         target = std::fill_n(target, margin, zero);
       }
       target = std::fill_n(target, operands_.below * row_bytes_, zero);

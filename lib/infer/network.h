@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "base/geometry.h"
@@ -60,11 +61,11 @@ class Network {
 /// What computes the convolutions. Both give the same results.
 enum class Engine { kOnednn, kHighway };
 
-/// oneDNN where it has VNNI or AVX-512, so that its `ONEDNN_MAX_CPU_ISA` limits both.
-Engine fastest_engine();
+/// For images of that size. oneDNN's `ONEDNN_MAX_CPU_ISA` limits both.
+Engine fastest_engine(Size size);
 
-/// The network outlives it.
+/// The network outlives it. By default, it runs on the fastest engine.
 std::unique_ptr<Runner> make_runner(const Network& network, Size size, int batch = 1,
-                                    Engine engine = fastest_engine());
+                                    std::optional<Engine> engine = {});
 
 }  // namespace facekit

@@ -153,8 +153,9 @@ class NetworkRunner : public Runner {
 
 }  // namespace
 
-std::unique_ptr<Runner> make_runner(const Network& network, Size size, int batch, Engine engine) {
-  return std::make_unique<NetworkRunner>(network, size, batch, engine);
+std::unique_ptr<Runner> make_runner(const Network& network, Size size, int batch,
+                                    std::optional<Engine> engine) {
+  return std::make_unique<NetworkRunner>(network, size, batch, engine.value_or(fastest_engine(size)));
 }
 
 }  // namespace facekit

@@ -14,6 +14,15 @@ using Type = dnnl::memory::data_type;
 using Tag = dnnl::memory::format_tag;
 using Layout = dnnl::memory::desc;
 
+bool has([[maybe_unused]] dnnl_cpu_isa_t isa) {
+#ifdef __x86_64__
+  // Each value has the bits of those that it includes.
+  return (dnnl_get_effective_cpu_isa() & isa) == isa;
+#else
+  return false;
+#endif
+}
+
 Layout weight_layout(const Layer& layer, Tag tag) {
   return {{layer.channels, layer.inputs, layer.kernel, layer.kernel}, Type::s8, tag};
 }
@@ -138,15 +147,15 @@ SingleThreaded::SingleThreaded() : before_(omp_get_max_threads()) { omp_set_num_
 
 SingleThreaded::~SingleThreaded() { omp_set_num_threads(before_); }
 
-Engine fastest_engine() {
-#ifdef __x86_64__
-  // Each value has the bits of those that it includes.
-  const auto has = [](dnnl_cpu_isa_t isa) { return (dnnl_get_effective_cpu_isa() & isa) == isa; };
-  if (has(dnnl_cpu_isa_avx2_vnni) || has(dnnl_cpu_isa_avx512_core)) {
-    return Engine::kOnednn;
+bool has_wide_vnni() { return has(dnnl_cpu_isa_avx512_core_vnni); }
+
+Engine fastest_engine(Size size) {
+  // On a patch, oneDNN's faster loops do not repay its time for each call, and for making its code.
+  constexpr int kMostPatchPixels = 320 * 320;
+  if (has_wide_vnni()) {
+    return size.width * size.height > kMostPatchPixels ? Engine::kOnednn : Engine::kHighway;
   }
-#endif
-  return Engine::kHighway;
+  return has(dnnl_cpu_isa_avx2_vnni) || has(dnnl_cpu_isa_avx512_core) ? Engine::kOnednn : Engine::kHighway;
 }
 
 std::unique_ptr<Convolution> onednn_convolution(const Layer& layer, WeightCache& cache,

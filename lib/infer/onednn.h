@@ -6,6 +6,9 @@ namespace facekit {
 
 const dnnl::engine& cpu_engine();
 
+/// Whether the processor has VNNI on 512 bits, and `ONEDNN_MAX_CPU_ISA` allows it.
+bool has_wide_vnni();
+
 /// Keeps oneDNN to the calling thread. OpenMP's count is per thread, and is put back afterwards.
 class SingleThreaded {
  public:

@@ -10,12 +10,20 @@ namespace {
 constexpr std::size_t kQuad = kStepBytes / kStepRows;
 constexpr int kMostMagnitude = 255;  ///< times 128, it fits 16 bits
 
-template <class Value>
-void append_weights(ChannelBlock& block, const std::vector<Value>& values) {
-  const std::size_t before = block.weights.size();
-  block.weights.resize(before + values.size() * sizeof(Value) / kQuad);
-  std::memcpy(&block.weights[before], values.data(), values.size() * sizeof(Value));
-}
+std::size_t divided_up(std::size_t whole, std::size_t part) { return (whole + part - 1) / part; }
+
+/// A block's steps and their weights, as they are gathered.
+struct Steps {
+  template <class Value>
+  void append(const std::vector<Value>& values) {
+    const std::size_t before = weights.size();
+    weights.resize(before + values.size() * sizeof(Value) / kQuad);
+    std::memcpy(&weights[before], values.data(), values.size() * sizeof(Value));
+  }
+
+  std::vector<ChannelBlock::Step> steps;
+  std::vector<std::int32_t> weights;
+};
 
 /// Makes the fifth row of Products::kPairs, and says whether the sums will fit.
 bool centre_pairs(const std::vector<std::int8_t>& rows, std::vector<std::int16_t>& centres) {
@@ -38,27 +46,28 @@ bool centre_pairs(const std::vector<std::int8_t>& rows, std::vector<std::int16_t
 
 /// A step whose sums might not fit becomes two, each with half of the weights, since 4 of 7 bits always do.
 /// Trained weights seldom need that.
-void add_step_of_pairs(ChannelBlock& block, ChannelBlock::Step step, const std::vector<std::int8_t>& rows,
+void add_step_of_pairs(Steps& all, ChannelBlock::Step step, const std::vector<std::int8_t>& rows,
                        std::vector<std::int16_t>& centres) {
   if (centre_pairs(rows, centres)) {
-    block.steps.push_back(step);
-    append_weights(block, rows);
-    append_weights(block, centres);
+    all.steps.push_back(step);
+    all.append(rows);
+    all.append(centres);
     return;
   }
   for (const std::size_t first : {std::size_t{0}, rows.size() / 2}) {
     std::vector<std::int8_t> half(rows.size());
     std::copy_n(&rows[first], rows.size() / 2, &half[first]);
-    add_step_of_pairs(block, step, half, centres);
+    add_step_of_pairs(all, step, half, centres);
   }
 }
 
-void add_steps(ChannelBlock& block, const Layer& layer, const ConvolutionKernel& kernel,
-               std::size_t channels) {
+void add_steps(ChannelBlock& block, const Layer& layer, Products products, std::size_t channels) {
+  const std::size_t width = block.start.size();
   const std::size_t side = layer.kernel;
   const std::size_t row_bytes = side * layer.inputs;
-  std::vector<std::int8_t> rows(kStepBytes * kernel.width);
+  std::vector<std::int8_t> rows(kStepBytes * width);
   std::vector<std::int16_t> centres;
+  Steps all;
   for (std::size_t row = 0; row < side; ++row) {
     for (std::size_t byte = 0; byte < row_bytes; byte += kStepBytes) {
       for (std::size_t c = 0; c < channels; ++c) {
@@ -69,18 +78,24 @@ void add_steps(ChannelBlock& block, const Layer& layer, const ConvolutionKernel&
           weights = tail.data();
         }
         for (std::size_t k = 0; k < kStepRows; ++k) {
-          std::memcpy(&rows[(k * kernel.width + c) * kQuad], weights + k * kQuad, kQuad);
+          std::memcpy(&rows[(k * width + c) * kQuad], weights + k * kQuad, kQuad);
         }
       }
-      if (kernel.products == Products::kPairs) {
-        add_step_of_pairs(block, {row, byte}, rows, centres);
+      if (products == Products::kPairs) {
+        add_step_of_pairs(all, {row, byte}, rows, centres);
       } else {
-        block.steps.push_back({row, byte});
-        append_weights(block, rows);
+        all.steps.push_back({row, byte});
+        all.append(rows);
       }
     }
   }
-  block.weights.shrink_to_fit();
+  block.steps = std::move(all.steps);
+  block.weights =
+      hwy::AllocateAligned<std::int32_t>(all.weights.size() + kStepsAhead * (kStepRows + 1) * width);
+  if (!block.weights) {
+    throw std::bad_alloc();
+  }
+  std::ranges::copy(all.weights, block.weights.get());
 }
 
 }  // namespace
@@ -89,19 +104,24 @@ std::vector<ChannelBlock> pack_weights(const Layer& layer, const ConvolutionKern
   const std::vector<float> biases = layer.unscaled_biases();
   const std::size_t window = layer.weights.size() / biases.size();
   std::vector<ChannelBlock> blocks;
-  for (std::size_t first = 0; first < biases.size(); first += kernel.width) {
+  for (std::size_t first = 0; first < biases.size(); first += blocks.back().start.size()) {
+    // The vectors that are left are shared evenly between as few blocks as hold them.
+    const std::size_t vectors = divided_up(biases.size() - first, kernel.lanes);
+    const std::size_t width = kernel.lanes * divided_up(vectors, divided_up(vectors, kernel.vectors));
     ChannelBlock& block = blocks.emplace_back(ChannelBlock{.first = first,
-                                                           .start = std::vector<std::int32_t>(kernel.width),
-                                                           .biases = std::vector<float>(kernel.width),
-                                                           .scales = std::vector<float>(kernel.width)});
-    const std::size_t channels = std::min(kernel.width, biases.size() - first);
+                                                           .start = std::vector<std::int32_t>(width),
+                                                           .biases = std::vector<float>(width),
+                                                           .scales = std::vector<float>(width)});
+    const std::size_t channels = std::min(width, biases.size() - first);
     for (std::size_t c = 0; c < channels; ++c) {
       const auto weights = std::span(layer.weights).subspan((first + c) * window, window);
-      block.start[c] = 128 * std::accumulate(weights.begin(), weights.end(), 0);
+      block.start[c] = kernel.products == Products::kUnsigned
+                           ? 0
+                           : 128 * std::accumulate(weights.begin(), weights.end(), 0);
       block.biases[c] = biases[first + c];
       block.scales[c] = layer.scales[first + c];
     }
-    add_steps(block, layer, kernel, channels);
+    add_steps(block, layer, kernel.products, channels);
   }
   return blocks;
 }

@@ -147,10 +147,10 @@ TEST(Network, BandsOnSeveralThreadsGiveWhatAWholeMapGives) {
   const Network network = odd_network(random);
   // A batch is never cut into bands.
   const std::vector images(2, random_image({404, 748}, random));
-  auto whole = outputs_of(network, images, fastest_engine());
+  auto whole = outputs_of(network, images, Engine::kOnednn);
   whole.resize(whole.size() / 2);
   const ScopedValue threads(frame_threads, 3);
-  for (const Engine engine : {fastest_engine(), Engine::kHighway}) {
+  for (const Engine engine : {Engine::kOnednn, Engine::kHighway}) {
     EXPECT_EQ(outputs_of(network, std::span(images).first(1), engine), whole);
   }
 }
@@ -166,16 +166,16 @@ TEST(Network, PatchesOnSeveralThreadsKeepTheirOrder) {
     const auto outputs = runner.run(images.size(), [&](std::size_t i, Image& patch) { patch = images[i]; });
     ASSERT_EQ(outputs.size(), images.size());
     for (std::size_t i = 0; i < images.size(); ++i) {
-      EXPECT_EQ(outputs[i], outputs_of(network, {&images[i], 1}, fastest_engine()));
+      EXPECT_EQ(outputs[i], outputs_of(network, {&images[i], 1}, Engine::kHighway));
     }
   }
 }
 
 #ifdef __aarch64__
 TEST(Network, RunsOnNeon) {
-  EXPECT_EQ(fastest_engine(), Engine::kHighway);
-  EXPECT_THAT(convolution_kernel().name, testing::StartsWith("NEON"));
-  EXPECT_EQ(convolution_kernel().name.ends_with("SDOT"), (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0);
+  EXPECT_EQ(fastest_engine({1920, 1088}), Engine::kHighway);
+  EXPECT_THAT(convolution_kernel(false).name, testing::StartsWith("NEON"));
+  EXPECT_EQ(convolution_kernel(false).name.ends_with("SDOT"), (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0);
 }
 #endif
 

@@ -7,8 +7,9 @@
 #include <cstring>
 
 #ifndef HWY_DISABLED_TARGETS
-#define HWY_DISABLED_TARGETS (HWY_AVX2 - 1)  // all that are wider
+#define HWY_DISABLED_TARGETS (HWY_AVX3 - 1)  // all that are newer
 #endif
+#define HWY_COMPILE_ALL_ATTAINABLE
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "infer/kernels/convolve.cpp"
 #include <hwy/foreach_target.h>
@@ -24,6 +25,7 @@ using FloatTag = hn::RebindToFloat<IntTag>;
 using Ints = hn::Vec<IntTag>;
 using Floats = hn::Vec<FloatTag>;
 constexpr std::size_t kLanes = hn::MaxLanes(IntTag());
+constexpr std::size_t kLineLanes = 16;  ///< of a cache
 
 /// The 4 bytes that go with one row of weights, in every lane.
 [[maybe_unused]] HWY_INLINE Ints quad(const std::uint8_t* input, std::size_t row) {
@@ -35,7 +37,21 @@ constexpr std::size_t kLanes = hn::MaxLanes(IntTag());
 // Highway 1.0 has no product of bytes, so each instruction set brings its own `add`: one step for one vector
 // of channels. kVectors of them keep their weights in registers.
 // NOLINTBEGIN(portability-simd-intrinsics)
-#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_SSE4 || HWY_TARGET == HWY_SSSE3
+#if HWY_TARGET == HWY_AVX3
+/// VNNI has no Highway target that all its processors meet, and its intrinsic would need one.
+struct Multiplier {
+  static constexpr Products kProducts = Products::kUnsigned;
+  static constexpr std::size_t kVectors = 4;
+
+  static HWY_INLINE Ints add(Ints sums, const std::uint8_t* input, const Ints* weights) {
+#pragma GCC unroll 4
+    for (std::size_t row = 0; row < kStepRows; ++row) {
+      asm("vpdpbusd %2, %1, %0" : "+v"(sums.raw) : "v"(quad(input, row).raw), "v"(weights[row].raw));
+    }
+    return sums;
+  }
+};
+#elif HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_SSE4 || HWY_TARGET == HWY_SSSE3
 struct Multiplier {
   static constexpr Products kProducts = Products::kPairs;
   static constexpr std::size_t kVectors = 2;
@@ -106,12 +122,10 @@ struct Multiplier {
 #endif
 // NOLINTEND(portability-simd-intrinsics)
 
-constexpr std::size_t kWidth = Multiplier::kVectors * kLanes;
-
 /// Rounds once, also on a processor that has no fused instruction.
 HWY_INLINE Floats add_skip(Floats values, const std::uint8_t* addend, float skip) {
   const FloatTag f;
-#if HWY_TARGET == HWY_AVX2 || HWY_ARCH_ARM_A64
+#if HWY_NATIVE_FMA
   const auto levels = hn::PromoteTo(IntTag(), hn::LoadU(hn::Rebind<std::uint8_t, IntTag>(), addend));
   return hn::MulAdd(hn::ConvertTo(f, levels), hn::Set(f, skip), values);
 #else
@@ -136,13 +150,14 @@ HWY_INLINE void store_saturated(Floats values, std::uint8_t* bytes) {
 void finish(const ChannelBlock& block, const Positions& positions, const std::int32_t* sums) {
   const FloatTag f;
   const auto [windows, row_bytes, channels, bytes, floats, skip, relu] = positions;
-  for (std::size_t c = 0; c < kWidth && block.first + c < channels; c += kLanes) {
+  const std::size_t width = block.start.size();
+  for (std::size_t c = 0; c < width; c += kLanes) {
     const std::size_t count = std::min(kLanes, channels - block.first - c);
     const Floats bias = hn::LoadU(f, &block.biases[c]);
     const Floats scale = hn::LoadU(f, &block.scales[c]);
     for (std::size_t p = 0, at = block.first + c; p < windows.size(); ++p, at += channels) {
       const Floats values =
-          hn::Mul(hn::Add(hn::ConvertTo(f, hn::Load(IntTag(), sums + p * kWidth + c)), bias), scale);
+          hn::Mul(hn::Add(hn::ConvertTo(f, hn::Load(IntTag(), sums + p * width + c)), bias), scale);
       if (bytes == nullptr) {
         std::array<float, kLanes> lanes{};
         hn::StoreU(relu ? hn::Max(values, hn::Zero(f)) : values, f, lanes.data());
@@ -159,8 +174,14 @@ void finish(const ChannelBlock& block, const Positions& positions, const std::in
   }
 }
 
-template <class With>
+template <class With, std::size_t kVectors = With::kVectors>
 void convolve(const ChannelBlock& block, const Positions& positions) {
+  constexpr std::size_t kWidth = kVectors * kLanes;
+  if constexpr (kVectors > 1) {
+    if (block.start.size() < kWidth) {
+      return convolve<With, kVectors - 1>(block, positions);
+    }
+  }
   const IntTag d;
   constexpr std::size_t kRows = kStepRows + (With::kProducts == Products::kPairs ? 1 : 0);
   const auto windows = positions.windows;
@@ -168,24 +189,27 @@ void convolve(const ChannelBlock& block, const Positions& positions) {
   for (std::size_t p = 0; p < windows.size(); ++p) {
     std::memcpy(&sums[p * kWidth], block.start.data(), kWidth * sizeof sums[0]);
   }
-  const std::int32_t* next = block.weights.data();
+  const std::int32_t* next = block.weights.get();
   for (const auto [row, byte] : block.steps) {
-    Ints weights[With::kVectors][kRows];  // NOLINT(*-c-arrays)
+    Ints weights[kVectors][kRows];  // NOLINT(*-c-arrays)
 #pragma GCC unroll 16
-    for (std::size_t i = 0; i < kRows * With::kVectors; ++i, next += kLanes) {
-      weights[i % With::kVectors][i / With::kVectors] = hn::LoadU(d, next);
+    for (std::size_t i = 0; i < kRows * kVectors; ++i, next += kLanes) {
+      weights[i % kVectors][i / kVectors] = hn::Load(d, next);
+      if (i * kLanes % kLineLanes == 0) {
+        __builtin_prefetch(next + kStepsAhead * kRows * kWidth);
+      }
     }
     const std::size_t offset = row * positions.row_bytes + byte;
     std::int32_t* sum = sums.data();
     for (const std::uint8_t* window : windows) {
       // With no store in between, all vectors share the loads of the input.
-      Ints added[With::kVectors];  // NOLINT(*-c-arrays)
+      Ints added[kVectors];  // NOLINT(*-c-arrays)
 #pragma GCC unroll 4
-      for (std::size_t v = 0; v < With::kVectors; ++v) {
+      for (std::size_t v = 0; v < kVectors; ++v) {
         added[v] = With::add(hn::Load(d, sum + v * kLanes), window + offset, weights[v]);
       }
 #pragma GCC unroll 4
-      for (std::size_t v = 0; v < With::kVectors; ++v, sum += kLanes) {
+      for (std::size_t v = 0; v < kVectors; ++v, sum += kLanes) {
         hn::Store(added[v], d, sum);
       }
     }
@@ -197,10 +221,11 @@ ConvolutionKernel choose_kernel() {
   const std::string target = hwy::TargetName(HWY_TARGET);
 #if HWY_ARCH_ARM_A64 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
   if ((getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0) {
-    return {target + " with SDOT", DotMultiplier::kProducts, kWidth, convolve<DotMultiplier>};
+    return {target + " with SDOT", DotMultiplier::kProducts, kLanes, Multiplier::kVectors,
+            convolve<DotMultiplier>};
   }
 #endif
-  return {target, Multiplier::kProducts, kWidth, convolve<Multiplier>};
+  return {target, Multiplier::kProducts, kLanes, Multiplier::kVectors, convolve<Multiplier>};
 }
 
 }  // namespace
@@ -212,7 +237,15 @@ namespace facekit {
 
 HWY_EXPORT(choose_kernel);
 
-ConvolutionKernel convolution_kernel() { return HWY_DYNAMIC_DISPATCH(choose_kernel)(); }
+ConvolutionKernel convolution_kernel([[maybe_unused]] bool vnni) {
+  ConvolutionKernel best = HWY_DYNAMIC_DISPATCH(choose_kernel)();
+#if HWY_TARGETS & HWY_AVX3
+  if (best.products == Products::kUnsigned && !vnni) {
+    return N_AVX2::choose_kernel();
+  }
+#endif
+  return best;
+}
 
 }  // namespace facekit
 #endif

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <hwy/aligned_allocator.h>
+
 #include <cstdint>
 #include <span>
 #include <string>
@@ -12,11 +14,15 @@ namespace facekit {
 /// rows, each of which holds 4 bytes for every channel.
 constexpr std::size_t kStepBytes = 16;
 constexpr std::size_t kStepRows = 4;
+/// Weights are fetched this many steps early, so a block has room for that many more.
+constexpr std::size_t kStepsAhead = 2;
 /// Of the output, in one call.
 constexpr std::size_t kMostPositions = 48;
 
-/// How a kernel multiplies. Either way, its sums are of the input less 128.
+/// How a kernel multiplies.
 enum class Products {
+  /// The input is taken as it is. The sums of the other kinds are of the input less 128.
+  kUnsigned,
   /// The caller has taken the 128 off, and the input is signed.
   kSigned,
   /// Neighbouring products are summed in 16 bits over a whole step. For each such pair, a fifth row holds
@@ -24,7 +30,7 @@ enum class Products {
   kPairs
 };
 
-/// As many of a layer's channels as a kernel is wide. Those past the layer's last have zeros.
+/// Some vectors of a layer's channels. Those past the layer's last have zeros.
 struct ChannelBlock {
   struct Step {
     std::size_t row;   ///< of the window
@@ -33,9 +39,9 @@ struct ChannelBlock {
 
   std::size_t first;
   std::vector<Step> steps;
-  std::vector<std::int32_t> weights;  ///< 4 bytes each
-  std::vector<std::int32_t> start;    ///< of each channel's sum
-  std::vector<float> biases;          ///< added before scaling
+  hwy::AlignedFreeUniquePtr<std::int32_t[]> weights;  ///< 4 bytes each  NOLINT(*-c-arrays)
+  std::vector<std::int32_t> start;                    ///< of each channel's sum
+  std::vector<float> biases;                          ///< added before scaling
   std::vector<float> scales;
 };
 
@@ -53,11 +59,12 @@ struct Positions {
 struct ConvolutionKernel {
   std::string name;
   Products products;
-  std::size_t width;  ///< in channels
+  std::size_t lanes;    ///< the channels of a vector
+  std::size_t vectors;  ///< of a block, at most
   void (*run)(const ChannelBlock& block, const Positions& positions);
 };
 
-/// The best for this processor, but for VNNI and AVX-512, which are left to oneDNN.
-ConvolutionKernel convolution_kernel();
+/// The best for this processor. AVX-512 is used only with `vnni`, which the processor must then have.
+ConvolutionKernel convolution_kernel(bool vnni);
 
 }  // namespace facekit

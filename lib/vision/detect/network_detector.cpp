@@ -14,9 +14,7 @@ constexpr float kSizeError = 2;  ///< px; a face that measures this much too sma
 
 constexpr float kLargeFace = 3;         ///< in least face heights
 constexpr float kSmallProposal = 0.8F;  ///< of the least height; a smaller proposal is not judged
-constexpr float kFaint =
-    0.3F;  ///< of final scores; a search for no less has no use for the faintest proposals
-constexpr float kHintScore = 0.12F;  ///< a proposal on a face that is not upright may be this weak
+constexpr float kHintScore = 0.12F;     ///< a proposal on a face that is not upright may be this weak
 
 // Of the refiner's own scores.
 constexpr float kGlimpse = 0.15F;  ///< worth a second look, if the face was far from the patch's centre
@@ -80,24 +78,16 @@ NetworkDetector::NetworkDetector(std::shared_ptr<const DetectorModel> model, boo
     : model_(std::move(model)),
       shipped_(shipped),
       proposer_(model_->proposer, model_->pyramid),
-      refiner_(make_runner(model_->refiner, kPatch)),
-      patches_(kBatch, Image(kPatch)) {}
+      refiner_(model_->refiner, kPatch) {}
 
 std::vector<Detection> NetworkDetector::refine(const ImageView& image, const std::vector<Box>& boxes) {
+  const auto cut = [&](std::size_t index, Image& patch) {
+    resample(image, patch_view(boxes[index]), patch);
+    normalise(patch);
+  };
   std::vector<Detection> found;
-  while (found.size() < boxes.size()) {
-    const std::size_t count = boxes.size() - found.size() >= kBatch ? kBatch : 1;
-    for (std::size_t i = 0; i < count; ++i) {
-      resample(image, patch_view(boxes[found.size() + i]), patches_[i]);
-      normalise(patches_[i]);
-    }
-    if (count > 1 && !batch_refiner_) {
-      batch_refiner_ = make_runner(model_->refiner, kPatch, kBatch);
-    }
-    const auto outputs = (count > 1 ? batch_refiner_ : refiner_)->run(std::span(patches_).first(count));
-    for (std::size_t i = 0; i < count; ++i) {
-      found.push_back(decode_patch(outputs.subspan(i * kRefinerOutputs), boxes[found.size()], image.size));
-    }
+  for (const auto& outputs : refiner_.run(boxes.size(), cut)) {
+    found.push_back(decode_patch(outputs, boxes[found.size()], image.size));
   }
   return found;
 }
@@ -125,8 +115,8 @@ Detection NetworkDetector::follow(const ImageView& image, const Box& expected) {
 
 // Of proposals that overlap, the best is judged first, and the next only if that one is in doubt.
 std::vector<Detection> NetworkDetector::settle(const ImageView& image, std::vector<Detection> proposals,
-                                               const Search& search) {
-  std::vector<Box> settled(search.known.begin(), search.known.end());
+                                               std::span<const Box> known) {
+  std::vector<Box> settled(known.begin(), known.end());
   std::vector<Detection> found;
   while (!proposals.empty()) {
     std::vector<Box> boxes;
@@ -158,8 +148,7 @@ std::optional<float> NetworkDetector::suspicion() const {
 std::vector<Detection> NetworkDetector::scan(const ImageView& image, const Search& search) {
   const DetectorModel::Gates& gates = model_->gates;
   const float usual_gate = search.where != nullptr ? gates.partial : gates.scan;
-  const float thorough_gate = search.min_score < kFaint ? gates.thorough : gates.scan;
-  const float gate = search.thorough ? thorough_gate : usual_gate;
+  const float gate = search.thorough ? gates.thorough : usual_gate;
   const float large_gate = search.where != nullptr && !search.thorough ? gates.scan : gates.thorough;
   auto proposals = proposer_.propose(image, search,
                                      std::min({gate, large_gate, search.hints != nullptr ? kHintScore : 1}));
@@ -173,7 +162,7 @@ std::vector<Detection> NetworkDetector::scan(const ImageView& image, const Searc
   std::erase_if(proposals, [&](const Detection& d) {
     return d.score < (d.box.height > kLargeFace * search.min_size ? large_gate : gate);
   });
-  auto found = settle(image, std::move(proposals), search);
+  auto found = settle(image, std::move(proposals), search.known);
   std::erase_if(found, [&](const Detection& face) {
     return face.score < search.min_score || !face.landmarks || face.box.height < search.min_size - kSizeError;
   });

@@ -37,11 +37,9 @@ class NetworkDetector : public Detector {
   std::optional<float> suspicion() const override;
 
  private:
-  static constexpr int kBatch = 4;  ///< patches this small cost less when they share each layer's set-up
-
   /// What the proposals turn out to be. Those on a face that is known or found are passed over.
   std::vector<Detection> settle(const ImageView& image, std::vector<Detection> proposals,
-                                const Search& search);
+                                std::span<const Box> known);
   /// One or two looks by the refiner at each box.
   std::vector<Detection> judge(const ImageView& image, const std::vector<Box>& boxes);
   std::vector<Detection> refine(const ImageView& image, const std::vector<Box>& boxes);
@@ -49,9 +47,7 @@ class NetworkDetector : public Detector {
   std::shared_ptr<const DetectorModel> model_;
   bool shipped_;
   Proposer proposer_;
-  std::unique_ptr<Runner> refiner_;
-  std::unique_ptr<Runner> batch_refiner_;
-  std::vector<Image> patches_;
+  PatchRunner refiner_;
 };
 
 }  // namespace facekit

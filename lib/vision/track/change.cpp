@@ -23,7 +23,7 @@ void shrink(const ImageView& image, const Grid& grid, Plane& thumbnail) {
 }  // namespace
 
 Grid ChangeDetector::changes(const ImageView& image, float min_size, float keenness) {
-  Grid grid(image.size, min_size / 3);
+  Grid grid = no_changes(image.size, min_size);
   shrink(image, grid, thumbnail_);
   if (reference_.size() != grid.size()) {
     reference_ = thumbnail_;

@@ -5,6 +5,9 @@
 
 namespace facekit {
 
+/// The cells in which changes are marked, for faces from that height on.
+inline Grid no_changes(Size frame, float min_size) { return {frame, min_size / 3}; }
+
 /// Finds where the picture differs from when each place was last reported, so slow changes add up.
 class ChangeDetector {
  public:

@@ -154,7 +154,7 @@ void DetectStage::discover(bool due, const std::vector<Box>& missing, Pass& pass
     }
     return tracker_.add(scan(search, pass));
   }
-  const Grid none(image.size, search.min_size / 3);
+  const Grid none = no_changes(image.size, search.min_size);
   auto places = due ? lookout_.choose(image, search.min_size, tracker_.haunts(), frame.time)
                     : Lookout::Places{none, none};
   for (Grid* where : {&places.all, &places.small}) {

@@ -17,10 +17,17 @@ void Lookout::swept(const ImageView& image, float min_size, Time time, bool new_
   }
 }
 
+void Lookout::note_entrance(const Box& face, Time time) {
+  constexpr std::size_t kMostEntrances = 8;
+  if (entrances_.size() == kMostEntrances) {
+    entrances_.pop_front();
+  }
+  entrances_.emplace_back(time, face);
+}
+
 Lookout::Places Lookout::choose(const ImageView& image, float min_size, std::span<const Box> haunts,
                                 Time time) {
   constexpr Time kEntranceKept = std::chrono::seconds(10);
-  constexpr std::size_t kMostEntrances = 8;
   constexpr int kFewCells = 400;
   constexpr float kReach = 2;  // around a track, in least face heights
 
@@ -30,8 +37,7 @@ Lookout::Places Lookout::choose(const ImageView& image, float min_size, std::spa
     backlog_ = places.small;
   }
   places.all.for_each([&](int x, int y) { backlog_.at(x, y) = 1; });
-  while (!entrances_.empty() &&
-         (time - entrances_.front().first > kEntranceKept || entrances_.size() > kMostEntrances)) {
+  while (!entrances_.empty() && time - entrances_.front().first > kEntranceKept) {
     entrances_.pop_front();
   }
   if (time - cleared_ >= kLongestWait || backlog_.count() <= kFewCells) {

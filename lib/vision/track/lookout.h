@@ -21,7 +21,7 @@ class Lookout {
   void swept(const ImageView& image, float min_size, Time time, bool new_scene);
   /// `haunts` are the boxes of all tracks.
   Places choose(const ImageView& image, float min_size, std::span<const Box> haunts, Time time);
-  void note_entrance(const Box& face, Time time) { entrances_.emplace_back(time, face); }
+  void note_entrance(const Box& face, Time time);
 
  private:
   ChangeDetector change_;

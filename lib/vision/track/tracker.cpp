@@ -18,7 +18,7 @@ constexpr Time kWeakCandidate = 700ms;
 constexpr Time kLookInterval = 201ms;  ///< a patch match stands in for the network for less than this
 constexpr Time kRest = 140ms;          ///< between looks for a lost or a doubtful face
 constexpr Time kJustLost = 70ms;       ///< until this, a lost face is looked for on every frame,
-constexpr Time kLongLost = 1200ms;     ///< and after this, it is left to the scans
+constexpr Time kLeftToScans = 1200ms;  ///< and after this, it is left to the scans
 
 constexpr float kSamePlace = 0.5F;  ///< of the IoU
 constexpr float kNearly = 0.75F;    ///< of the threshold
@@ -79,7 +79,7 @@ bool Tracker::may_rest(const Track& track) const {
   if (track.id == 0) {
     return recent && track.last.score < moment_.threshold / 2;
   }
-  return !track.in_view() && unseen > kJustLost && (recent || unseen > kLongLost);
+  return !track.in_view() && unseen > kJustLost && (recent || unseen > kLeftToScans);
 }
 
 std::optional<Tracker::Sighting> Tracker::look_for(Track& track, const Senses& senses, Stats& stats) const {
