@@ -55,8 +55,7 @@ void Strangers::add(float likeness) {
 LikenessBars Strangers::bars(const LikenessBars& trained) const {
   constexpr float kDoubt = 2;  // in pairs
   const float usual = trained.unlike;
-  const float common =
-      count_ == 0 ? 0 : count_ / (count_ + kDoubt) * std::clamp((mean_ - usual) / (1 - usual), 0.F, 0.7F);
+  const float common = count_ / (count_ + kDoubt) * std::clamp((mean_ - usual) / (1 - usual), 0.F, 0.7F);
   return {std::lerp(trained.unlike, 1.F, common), std::lerp(trained.similar, 1.F, common),
           std::lerp(trained.alike, 1.F, common)};
 }

@@ -48,6 +48,12 @@ bool Tracker::is_plain(const Sighting& sighting) const {
           track->memory.constancy() && moment_.time - track->compared < kCompareInterval);
 }
 
+bool Tracker::is_unchanged(const Sighting& sighting) const {
+  const Track* track = sighting.follower ? &tracks_[*sighting.follower] : nullptr;
+  return track != nullptr && is_strong(sighting) && !sighting.obscured &&
+         Track::stays_alike(sighting.correlation, track->correlation);
+}
+
 std::optional<float> Tracker::odds(const Track& track, Sighting& sighting, const Senses& senses) const {
   const bool followed = sighting.follower && &tracks_[*sighting.follower] == &track;
   Gap gap = track.gap;
@@ -69,7 +75,8 @@ std::optional<float> Tracker::odds(const Track& track, Sighting& sighting, const
   }
   const float likeness = track.memory.likeness(sighting.appearance);
   const float by_looks = appearance_odds(likeness, track.memory.constancy(), gap, bars_);
-  float sum = *by_motion + by_looks;
+  // Where the face itself has not changed, what has is the light or the background.
+  float sum = *by_motion + (followed && is_unchanged(sighting) ? std::max(by_looks, by_looks / 4) : by_looks);
   // With something in front of the face, looking different says less.
   if (weak) {
     // What is left of a face behind another head is easily a part of that head.

@@ -60,8 +60,9 @@ class Tracker {
     /// Whether its patch matches well enough to stand in for a network. A face that turns loses its likeness
     /// to the patch by degrees, and one that is replaced at a stroke.
     bool is_familiar(float match) const {
-      return match > std::max(0.8F, (looked == motion.time() ? 1 : correlation) - 0.08F);
+      return stays_alike(match, looked == motion.time() ? 1 : correlation);
     }
+    static bool stays_alike(float match, float before) { return match > std::max(0.8F, before - 0.08F); }
     bool in_view() const { return gap == Gap::kNone; }
     Box expected(Time time) const { return gap == Gap::kHidden ? course.at(time) : motion.predict(time); }
 
@@ -106,6 +107,8 @@ class Tracker {
   std::optional<Sighting> look_for(Track& track, const Senses& senses, Stats& stats) const;
   /// Whether it is so plainly the follower's face that nothing need be compared.
   bool is_plain(const Sighting& sighting) const;
+  /// Whether it is in the clear, and matches its follower's patch about as well as the last one did.
+  bool is_unchanged(const Sighting& sighting) const;
   /// That the sighting is the track's, as in association.h; empty if it cannot be.
   std::optional<float> odds(const Track& track, Sighting& sighting, const Senses& senses) const;
   bool is_disputed(const Sighting& sighting) const;
