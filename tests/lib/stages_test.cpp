@@ -55,6 +55,27 @@ TEST(Detector, APartialScanFindsWhatAFullOneDoes) {
   }
 }
 
+TEST(Detector, OneOfWholePicturesSeeksSmallFacesOnlyWhereItIsTold) {
+  Scene scene({640, 480});
+  scene.place(0, {80, 80}, 36).place(1, {560, 80}, 36).place(2, {320, 320}, 110);
+  const auto detector = make_detector({.method = Method::kHaar});
+  const auto columns = [&](const Box& small_ones) {
+    Grid all(scene.view().size, 8);
+    Grid small = all;
+    all.mark(Box::of(scene.view().size));
+    small.mark(small_ones);
+    std::vector<int> found;
+    for (const Detection& face :
+         detector->scan(scene.view(), {.min_size = 24, .where = &all, .where_small = &small})) {
+      found.push_back(static_cast<int>(face.box.centre().x / 200));
+    }
+    return found;
+  };
+  EXPECT_THAT(columns({}), testing::ElementsAre(1));
+  EXPECT_THAT(columns({75, 75, 10, 10}), testing::UnorderedElementsAre(0, 1));
+  EXPECT_THAT(columns({0, 0, 640, 480}), testing::UnorderedElementsAre(0, 1, 2));
+}
+
 TEST(Aligner, MeasuresRollAndLevelsTheChip) {
   Scene scene({300, 300});
   const Face level = analysed(scene.place(0, {150, 150}, 100).view()).faces.at(0);
@@ -114,7 +135,8 @@ TEST(Aligner, CutsAgainOnlyWhenTheViewImprovesOrTimePasses) {
     return frame.faces.at(0).look;
   };
   const auto first = look_at(0ms, 30);
-  EXPECT_EQ(look_at(100ms, 30), first);
+  EXPECT_EQ(look_at(100ms, 70), first);
+  EXPECT_EQ(look_at(160ms, 30), first);
   const auto closer = look_at(200ms, 70);
   EXPECT_NE(closer, first);
   EXPECT_EQ(look_at(600ms, 30), closer);
@@ -173,20 +195,25 @@ TEST(Describer, SpendsACostlyDescriptorOnFewViewsOfATrack) {
   FrameFaces frame = analysed(Scene({240, 240}).place(0, {120, 120}, 80).view());
   frame.open = {frame.faces.at(0).id};
   const Look first = *frame.faces[0].look;
-  Describer describer;
-  describer.configure(named_descriptors("embedding,traits"));
-  Features before(2);
-  std::string renewed;
-  for (int look = 0; look < 12; ++look) {
-    frame.faces[0].look =
-        std::make_shared<const Look>(Look{look == 4 ? 0.9F : 0.5F, look * 500ms, first.chips});
-    frame.faces[0].features.clear();
-    describer.describe(frame);
-    ASSERT_NE(frame.faces[0].features.at(0), before[0]);
-    renewed += frame.faces[0].features.at(1) != before[1] ? 'x' : '.';
-    before = frame.faces[0].features;
-  }
-  EXPECT_EQ(renewed, "xxx.x.....x.");
+  const auto renewals = [&](float quality) {
+    Describer describer;
+    describer.configure(named_descriptors("embedding,traits"));
+    Features before(2);
+    std::string renewed;
+    for (int look = 0; look < 12; ++look) {
+      frame.faces[0].look =
+          std::make_shared<const Look>(Look{look == 4 ? 0.9F : quality, look * 500ms, first.chips});
+      frame.faces[0].features.clear();
+      describer.describe(frame);
+      EXPECT_NE(frame.faces[0].features.at(0), before[0]);
+      renewed += frame.faces[0].features.at(1) != before[1] ? 'x' : '.';
+      before = frame.faces[0].features;
+    }
+    return renewed;
+  };
+  EXPECT_EQ(renewals(0.4F), "xxx.x.....x.");
+  EXPECT_EQ(renewals(0.55F), "x...x.....x.");
+  EXPECT_EQ(renewals(0.7F), "x.....x.....");
 }
 
 TEST(Attributer, IsUnsureOfMostHairAndOfFewFaces) {

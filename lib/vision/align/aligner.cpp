@@ -12,6 +12,8 @@ namespace facekit {
 namespace {
 
 constexpr float kImprovement = 1.2F;
+constexpr Time kLeastPause =
+    std::chrono::milliseconds(150);  ///< a face that comes into view improves on every frame
 constexpr int kLateSlowdown = 5;
 
 }  // namespace
@@ -28,8 +30,14 @@ void Aligner::configure(AlignerSettings settings) {
 }
 
 bool Aligner::due(const Memory& memory, float rough_quality, const FrameFaces& frame) const {
-  return !memory.time || (!frame.late && rough_quality > kImprovement * memory.rough_quality) ||
-         frame.time - *memory.time >= settings_.refresh_interval * (frame.late ? kLateSlowdown : 1);
+  if (!memory.time) {
+    return true;
+  }
+  const Time pause = frame.time - *memory.time;
+  // Any face that had no look gets its first at once.
+  const bool improved =
+      rough_quality > kImprovement * memory.rough_quality && (pause >= kLeastPause || !memory.look);
+  return (improved && !frame.late) || pause >= settings_.refresh_interval * (frame.late ? kLateSlowdown : 1);
 }
 
 std::shared_ptr<const Look> Aligner::cut(const ImageView& image, const Landmarks& landmarks,

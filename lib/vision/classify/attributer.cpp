@@ -89,11 +89,11 @@ bool Attributer::weigh(const Face& face, Memory& memory) const {
     }
   }
   memory.look = face.look;
-  // A costly descriptor comes seldom, so each counts for the looks until the next.
+  // A look that brings a new costly descriptor counts for more than those that repeat it.
   constexpr float kCostlyWeight = 5;
-  const bool news = costly.empty() || std::exchange(memory.costly, costly) != costly;
+  const bool news = std::exchange(memory.costly, costly) != costly;
   const float seen = model_->visible ? model_->visible(inputs)[1] : 1;
-  const float weight = std::pow(face.look->quality * seen, 2.F) * (costly.empty() ? 1 : kCostlyWeight);
+  const float weight = std::pow(face.look->quality * seen, 2.F) * (news ? kCostlyWeight : 1);
   memory.seen = std::max(memory.seen, seen);
   memory.evidence.resize(heads_.size());
   memory.answers.clear();
@@ -105,7 +105,7 @@ bool Attributer::weigh(const Face& face, Memory& memory) const {
     }
     const auto probabilities = head.classify(inputs);
     const Attribute latest = head.answer(probabilities);
-    if (!head.live && news) {
+    if (!head.live) {
       memory.evidence[i].add(probabilities, weight);
     }
     Attribute& answer =

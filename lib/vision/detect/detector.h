@@ -16,10 +16,11 @@ namespace facekit {
 struct Search {
   float min_size = 16;
   float min_score = 0.5F;
-  const Grid* where = nullptr;        ///< the cells that matter, or all; a detector may look further
-  std::span<const Box> known;         ///< faces that need not be found again
-  bool thorough = false;              ///< a miss costs more than time
-  const Grid* where_small = nullptr;  ///< stands in for `where` for the smallest faces, which cost the most
+  const Grid* where = nullptr;  ///< the cells that matter, or all; a detector may look further
+  std::span<const Box> known;   ///< faces that need not be found again
+  bool thorough = false;        ///< a miss costs more than time
+  const Grid* where_small =
+      nullptr;  ///< beside `where`, stands in for it for the smallest faces, which cost the most
   std::vector<Detection>* hints = nullptr;  ///< gains what looked like a face at first sight, best first
 };
 

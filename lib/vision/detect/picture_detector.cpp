@@ -1,22 +1,52 @@
 #include "vision/detect/picture_detector.h"
 
+#include <numeric>
+
 #include "base/image/resample.h"
 
 namespace facekit {
 namespace {
 
-/// A face may reach well past the part of it that changed.
-Box area_to_search(Size frame, const Search& search) {
-  if (search.where == nullptr) {
-    return Box::of(frame);
-  }
-  std::vector<Point> changed;
-  search.where->for_each([&](int x, int y) { changed.push_back(search.where->centre(x, y)); });
-  const Box box = changed.empty() ? Box() : bounds(changed);
-  const float margin = 3 * search.min_size + std::max(box.width, box.height) / 2;
-  const Box area =
-      intersection(Box::around(box.centre(), box.width + margin, box.height + margin), Box::of(frame));
+constexpr float kSmall = 2.2F;  ///< in least heights; smaller faces take four fifths of a scan's time
+
+Box on_pixels(const Box& box, Size frame) {
+  const Box area = intersection(box, Box::of(frame));
   return {std::floor(area.x), std::floor(area.y), area.width, area.height};
+}
+
+/// A face may reach well past the part of it that changed.
+Box area_around(std::initializer_list<const Grid*> grids, Size frame, float min_size) {
+  std::vector<Point> changed;
+  for (const Grid* where : grids) {
+    where->for_each([&](int x, int y) { changed.push_back(where->centre(x, y)); });
+  }
+  if (changed.empty()) {
+    return {};
+  }
+  const Box box = bounds(changed);
+  const float margin = 3 * min_size + std::max(box.width, box.height) / 2;
+  return on_pixels(Box::around(box.centre(), box.width + margin, box.height + margin), frame);
+}
+
+/// Areas that do not overlap, and hold a square of that side around each marked cell.
+std::vector<Box> clusters(const Grid& where, Size frame, float side) {
+  std::vector<Box> areas;
+  where.for_each([&](int x, int y) {
+    Box area = Box::around(where.centre(x, y), side, side);
+    const auto absorbed = [&](const Box& other) {
+      if (intersection(area, other).empty()) {
+        return false;
+      }
+      area = bounds(std::array{Point{area.x, area.y}, Point{area.right(), area.bottom()},
+                               Point{other.x, other.y}, Point{other.right(), other.bottom()}});
+      return true;
+    };
+    while (std::erase_if(areas, absorbed) > 0) {
+    }
+    areas.push_back(area);
+  });
+  std::ranges::transform(areas, areas.begin(), [&](const Box& area) { return on_pixels(area, frame); });
+  return areas;
 }
 
 }  // namespace
@@ -42,18 +72,36 @@ std::vector<Detection> PictureDetector::search_area(const ImageView& image, cons
   return found;
 }
 
-std::vector<Detection> PictureDetector::scan(const ImageView& image, const Search& search) {
-  const Box area = area_to_search(image.size, search);
+void PictureDetector::search_sizes(const ImageView& image, const Box& area, float least, float min_score,
+                                   std::vector<Detection>& found) {
   const float largest = 2 * std::min(area.width, area.height);
-  std::vector<Detection> found;
-  float least = search.min_size;
   float pixel = sight_.shrunken ? std::max(1.F, least / sight_.window) : 1;
   while (least < largest / 2) {
-    std::ranges::copy(search_area(image, area, pixel, least, largest, search.min_score),
-                      std::back_inserter(found));
+    std::ranges::copy(search_area(image, area, pixel, least, largest, min_score), std::back_inserter(found));
     least = pixel * sight_.window * sight_.reach;
     pixel *= sight_.reach / 2;
   }
+}
+
+std::vector<Detection> PictureDetector::scan(const ImageView& image, const Search& search) {
+  std::vector<Detection> found;
+  float least = search.min_size;
+  Box area = search.where != nullptr ? area_around({search.where}, image.size, least) : Box::of(image.size);
+  if (search.where_small != nullptr) {
+    const float large = kSmall * std::max(least, sight_.window);
+    const auto parts = clusters(*search.where_small, image.size, 1.8F * large);
+    // Where small faces are sought in little of it, the rest is searched for large ones only.
+    if (std::transform_reduce(parts.begin(), parts.end(), 0.F, std::plus(), std::mem_fn(&Box::area)) <
+        area.area() / 3) {
+      for (const Box& part : parts) {
+        search_sizes(image, part, least, search.min_score, found);
+      }
+      least = large;
+    } else {
+      area = area_around({search.where, search.where_small}, image.size, least);
+    }
+  }
+  search_sizes(image, area, least, search.min_score, found);
   enlarge_to(search.min_size, found);
   suppress_non_maxima(found, search.known);
   return found;

@@ -23,6 +23,9 @@ class PictureDetector : public Detector {
   /// `pixel` is the size of one of the picture's pixels in the frame.
   std::vector<Detection> search_area(const ImageView& image, const Box& area, float pixel, float least,
                                      float most, float min_score);
+  /// Adds the faces from that height on, at as many scales as that takes.
+  void search_sizes(const ImageView& image, const Box& area, float least, float min_score,
+                    std::vector<Detection>& found);
 
   DetectFunction detect_;
   Sight sight_;

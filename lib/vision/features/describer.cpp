@@ -8,13 +8,16 @@
 
 namespace facekit {
 
-// The first few looks, any that is clearly the best so far, and one now and then, since a mask may come off.
+// Any look that is clearly the best so far, and one now and then, since a mask may come off. Poor looks
+// disagree, so until there is a good one, the first few count too.
 bool Describer::Memory::deserves_costly(const Look& next) const {
-  constexpr float kClearlyBetter = 1.25F;
+  constexpr float kGood = 0.5F;
   constexpr int kFirstLooks = 3;
   constexpr Time kPause = std::chrono::seconds(3);
-  return next.quality > kClearlyBetter * best_quality || next.time - costly_time >= kPause ||
-         (costly_looks < kFirstLooks && next.quality * kClearlyBetter > best_quality);
+  const bool poor = best_quality < kGood;
+  const float clearly = poor ? 1.25F : 1.5F;
+  return next.quality > clearly * best_quality || next.time - costly_time >= kPause ||
+         (poor && costly_looks < kFirstLooks && next.quality * clearly > best_quality);
 }
 
 void Describer::configure(const Descriptors& descriptors) {
