@@ -101,6 +101,26 @@ TEST(Warp, MatchesBilinearInterpolation) {
   });
 }
 
+TEST(Warp, MovesWholeSamplesUnchangedAndRepeatsTheEdge) {
+  std::mt19937 random(4);
+  const Plane source = random_image({150, 71}, random).planes[0];
+  const std::array<std::pair<Affine, Size>, 5> cases{{{{{0, 1}, {-1, 0}, {150, 0}}, {71, 150}},
+                                                      {{{0, -1}, {1, 0}, {0, 71}}, {71, 150}},
+                                                      {{{-1, 0}, {0, -1}, {150, 71}}, {150, 71}},
+                                                      {{{-1, 0}, {0, -1}, {153, 69}}, {150, 71}},
+                                                      {Affine::shift({4, 9}), {1, 1}}}};
+  for (const auto& each : cases) {
+    Plane target(each.second);
+    warp(source, each.first, target);
+    const auto under = [&](int x, int y) {
+      const Point point = each.first(centre_of(x, y));
+      const std::uint8_t* row = source.row(std::clamp(static_cast<int>(point.y), 0, 70));
+      return static_cast<float>(row[std::clamp(static_cast<int>(point.x), 0, 149)]);
+    };
+    EXPECT_EQ(worst_error(target, under), 0);
+  }
+}
+
 TEST(Tone, StretchesAndSaturates) {
   for_every_target([] {
     std::mt19937 random(3);

@@ -1,5 +1,8 @@
 #include "base/image/warp.h"
 
+#include <algorithm>
+#include <optional>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "base/image/warp.cpp"
 #include <hwy/foreach_target.h>
@@ -60,8 +63,55 @@ namespace facekit {
 
 HWY_EXPORT(warp_samples);
 
+namespace {
+
+/// The index of the sample that a pixel of the target falls on, if it falls on one exactly.
+std::optional<std::ptrdiff_t> sample_under(const Plane& source, const Affine& map, int x, int y) {
+  const Point point = map(Point{static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F});
+  const Point corner{std::floor(point.x), std::floor(point.y)};
+  if (!Box::of(source.size()).contains(point) || length(point - corner - Point{0.5F, 0.5F}) > 1.F / 512) {
+    return std::nullopt;
+  }
+  return source.row(static_cast<int>(corner.y)) + static_cast<int>(corner.x) - source.row(0);
+}
+
+/// Does a warp that only moves samples, as a quarter turn does, and says whether it was one.
+bool rearrange(const Plane& source, const Affine& map, Plane& target) {
+  const auto [width, height] = target.size();
+  const auto under = [&](int x, int y) { return sample_under(source, map, x, y); };
+  const auto first = under(0, 0);
+  const auto right = under(1, 0);
+  const auto below = under(0, 1);
+  if (!first || !right || !below || !under(width - 1, 0) || !under(0, height - 1) ||
+      !under(width - 1, height - 1)) {
+    return false;
+  }
+  const std::ptrdiff_t across = *right - *first;
+  const std::ptrdiff_t down = *below - *first;
+  if (under(width - 1, height - 1) != *first + (width - 1) * across + (height - 1) * down) {
+    return false;
+  }
+  constexpr int kStrip = 64;  // columns, whose source rows stay in the cache
+  for (int left = 0; left < width; left += kStrip) {
+    const int count = std::min(kStrip, width - left);
+    for (int y = 0; y < height; ++y) {
+      const std::uint8_t* from = source.row(0) + *first + y * down + left * across;
+      std::uint8_t* to = target.row(y) + left;
+#pragma GCC unroll 8
+      for (int x = 0; x < count; ++x) {
+        to[x] = from[x * across];
+      }
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
 void warp(const Plane& source, const Affine& map, Plane& target) {
-  HWY_DYNAMIC_DISPATCH(warp_samples)(source, map, target);
+  if (!rearrange(source, map, target)) {
+    HWY_DYNAMIC_DISPATCH(warp_samples)(source, map, target);
+  }
 }
 
 }  // namespace facekit

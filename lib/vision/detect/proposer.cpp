@@ -19,18 +19,23 @@ constexpr std::size_t kMaxRunners = 12;
 std::vector<Point> cover(const Grid& where, Size frame, float pixel, bool thorough) {
   Grid wanted(frame, pixel * Proposer::kStride);
   const Size size = wanted.size();
-  where.for_each([&](int x, int y) {
-    const Point cell = where.centre(x, y) * (1 / wanted.cell());
-    auto& count = wanted.at(std::min(static_cast<int>(cell.x), size.width - 1),
-                            std::min(static_cast<int>(cell.y), size.height - 1));
-    count = std::min(count + 1, 255);
-  });
+  const auto stride_of = [&](int cell, int strides) {
+    return std::min(static_cast<int>(where.centre(cell, 0).x * (1 / wanted.cell())), strides - 1);
+  };
+  std::vector<int> columns(where.size().width);
+  std::ranges::generate(columns, [&, x = 0]() mutable { return stride_of(x++, size.width); });
+  std::vector<int> counts(static_cast<std::size_t>(size.width) * size.height);
+  for (int y = 0; y < where.size().height; ++y) {
+    int* row = &counts[static_cast<std::size_t>(stride_of(y, size.height)) * size.width];
+    for (int x = 0; x < where.size().width; ++x) {
+      row[columns[x]] += where.at(x, y) ? 1 : 0;
+    }
+  }
   // A face changes much of the stride that it is centred in, and a stray cell is noise.
   const float share = wanted.cell() / where.cell();
-  wanted.for_each([&](int x, int y) {
-    wanted.at(x, y) =
-        static_cast<float>(wanted.at(x, y)) >= std::min(share * share / 5, thorough ? 2.F : 200.F) ? 1 : 0;
-  });
+  const float least = std::min(share * share / 5, thorough ? 2.F : 200.F);
+  std::ranges::transform(counts, &wanted.at(0, 0),
+                         [&](int count) { return static_cast<float>(count) >= least; });
   std::vector<Point> corners;
   wanted.for_each([&](int first, int top) {
     const int bottom = std::min(top + kTileCells, size.height);

@@ -12,6 +12,8 @@ constexpr Time kRescanInterval = 1s;
 constexpr Time kOtherDirections = 300ms;  ///< each is searched at least this often
 constexpr Time kVigil = 2s;               ///< and on every frame for this long after it held a sure face
 constexpr float kSureTurnedFace = 0.95F;
+constexpr float kVigilSize =
+    1.5F;  ///< in least heights; among smaller things, some are bound to look like one
 constexpr float kTurnedFace = 0.7F;
 constexpr float kTurnedSuspicion =
     0.4F;  ///< in a direction that is only possible, weaker scores are mostly noise
@@ -90,7 +92,8 @@ void SuspectFinder::complete(Detector& detector, const Scene& scene, FrameFaces&
       const auto explains = [&](const Detection& other) {
         return other.score > kTurnedFace && same_face(other.box, box);
       };
-      if (turn != frame.turn && face.score > kSureTurnedFace && std::ranges::none_of(scene.faces, explains)) {
+      if (turn != frame.turn && face.score > kSureTurnedFace &&
+          face.box.height >= kVigilSize * scene.min_size && std::ranges::none_of(scene.faces, explains)) {
         FACEKIT_LOG("a face of %.0f px at %.0f,%.0f scores %.2f when turned by %d degrees", box.height,
                     box.centre().x, box.centre().y, face.score, 90 * static_cast<int>(turn));
         watch.until = frame.time + kVigil;
