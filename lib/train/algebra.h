@@ -5,6 +5,8 @@
 // Dense linear algebra in double precision, on symmetric matrices.
 namespace facekit {
 
+inline float mean_of(const std::vector<float>& values) { return Matrix(values.size(), 1, values).mean()[0]; }
+
 struct Spectrum {
   std::vector<float> values;  ///< falling
   Matrix vectors;             ///< a column for each

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "train/algebra.h"
 #include "train/folds.h"
 #include "train/libsvm.h"
 #include "train/progress.h"
@@ -73,8 +74,6 @@ Table fit_table(const std::array<Side, 2>& sides, std::size_t feature, std::size
   }
   return table;
 }
-
-float mean_of(const std::vector<float>& values) { return Matrix(values.size(), 1, values).mean()[0]; }
 
 /// Each round takes the best of some features. Tables of one feature add up to one.
 Cascade::Stage boost_stage(Windows& objects, Windows& background, const Cascade& model, int rounds,

@@ -5,6 +5,7 @@
 
 #include "base/math/probability.h"
 #include "base/text.h"
+#include "train/tuning.h"
 
 namespace facekit {
 namespace {
@@ -20,8 +21,6 @@ std::string significant(float value) {
   return {digits.data(),
           std::to_chars(digits.begin(), digits.end(), value, std::chars_format::general, 4).ptr};
 }
-
-float sigma_of(float gamma) { return std::sqrt(0.5F / gamma); }
 
 const std::string& named(const Words& names, const Node& index) {
   return names[index.integer(0, static_cast<int>(names.size()) - 1)];

@@ -42,7 +42,7 @@ std::vector<Values> textures_of(const Vectors& faces, std::size_t conditions, st
 Matrix personal_directions(const Problem& problem) {
   constexpr float kRidge = 0.02F;
   Spectrum within = spectrum(ClassStatistics(problem).within);
-  const float floor = kRidge * Matrix(within.values.size(), 1, within.values).mean()[0];
+  const float floor = kRidge * mean_of(within.values);
   std::ranges::for_each(within.values, [&](float& variance) { variance += floor; });
   const Matrix whitener = whitening(within);
   const Matrix whitened = multiply(problem.views[0], whitener);

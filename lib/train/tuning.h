@@ -1,11 +1,15 @@
 #pragma once
 
+#include <cmath>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace facekit {
+
+/// The width of the Gaussian exp(-gamma d²).
+inline float sigma_of(float gamma) { return std::sqrt(0.5F / gamma); }
 
 /// What the numbers in a classifier stand for.
 struct Names {

@@ -18,11 +18,11 @@ def engines():
             yield (
                 avx2["name"],
                 "{}×{}".format(*avx2["size"]) + ", twice" * (avx2["batch"] == 2),
-                *(f"{micros:.0f}" for micros in (xnnpack, onednn, highway, best["runs"][0])),
+                *(f"{micros:.0f}" for micros in (xnnpack, onednn, highway, *best["runs"][:2])),
                 *(f"{micros / 1000:.1f}" for micros in avx2["starts"]),
             )
 
-    runs = ["XNNPACK, AVX2", "oneDNN, AVX2", "Ours, AVX2", "oneDNN, no limit"]
+    runs = ["XNNPACK, AVX2", "oneDNN, AVX2", "Ours, AVX2", "oneDNN, no limit", "Ours, no limit"]
     table("Microseconds a run", ["Network", "Input", *runs, "Start, ms: oneDNN", "Ours"], rows())
 
 

@@ -33,7 +33,7 @@ def elements():
             ("facereplay", "identity", f"facereplay location={crowd_records()}"),
             ("facedraw", STAGES, "facedraw"),
         ):
-            time = share(f"{source} ! {before}", element, rounds=1 if "redact" in element else 3)[2] - harness
+            time = share(f"{source} ! {before}", element)[2] - harness
             yield f"`{name}`", f"{time:.3f}", f"{time / decode:.1%}"
 
     table("Elements on crowd-1080p", ["Element", "ms a frame", "Of decoding"], rows())

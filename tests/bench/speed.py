@@ -3,6 +3,8 @@
 import json
 import os
 import subprocess
+import sys
+from pathlib import Path
 
 from measure import (
     BUILD,
@@ -34,9 +36,12 @@ def stage_times(*arguments, isa="ALL"):
     return {row["name"]: (row["cpu_time"] / 1000, row.get("faces")) for row in report["benchmarks"]}
 
 
-def peer_milliseconds():
-    """FACEKIT_OPENVINO names the folder that holds OpenVINO."""
-    return float(output(*ONE_CORE, TOOLS / "time-peer", os.environ["FACEKIT_OPENVINO"]).split()[0])
+def peer_milliseconds(isa="ALL"):
+    """FACEKIT_OPENVINO names the folder that holds OpenVINO, whose kernels are oneDNN's."""
+    folder = os.environ["FACEKIT_OPENVINO"]
+    plain = [sys.executable, Path(__file__).with_name("plain_peer.py"), folder, data() / "peers/yunet_n_640x384.onnx"]
+    command = [TOOLS / "time-peer", folder] if isa == "ALL" else plain
+    return float(output(*ONE_CORE, *command, env=os.environ | {"ONEDNN_MAX_CPU_ISA": isa}).split()[0])
 
 
 def scan():
@@ -55,12 +60,22 @@ def scan():
                 f"{peer:.2f}",
                 f"{1000 * peer / time:.1f}×",
                 f"{avx2 / 1000:.2f}",
+                f"{1000 * peer_milliseconds('AVX2') / avx2:.1f}×",
                 f"{1000 * peer / times['full-scan-accurate'][0]:.1f}×",
             )
 
     table(
         "A full scan of 640×360",
-        ["Frames from", "Faces", "ms", "YuNet_n, ms", "Faster by", "AVX2 alone, ms", "`accurate`, faster by"],
+        [
+            "Frames from",
+            "Faces",
+            "ms",
+            "YuNet_n, ms",
+            "Faster by",
+            "AVX2 alone, ms",
+            "Faster by",
+            "`accurate`, faster by",
+        ],
         rows(),
     )
 
@@ -116,15 +131,21 @@ def decoding():
 
 
 def peer():
-    """YuNet_n gets a frame of 640x360 for nothing, and every instruction that the processor has."""
+    """YuNet_n gets a frame of 640x360 for nothing."""
 
     def rows():
         for name in "crowd-1080p.mp4", "door.mkv", "portrait-1080p.mp4":
-            theirs = peer_milliseconds()
-            ours = [share(decoder(data() / "clips" / name), "facedetect2", isa=isa)[2] for isa in ("ALL", "AVX2")]
-            yield name, f"{theirs:.2f}", f"{ours[0]:.2f}", *(f"{theirs / time:.1f}×" for time in ours)
+            cells = []
+            for isa in "ALL", "AVX2":
+                theirs, ours = (
+                    peer_milliseconds(isa),
+                    share(decoder(data() / "clips" / name), "facedetect2", isa=isa)[2],
+                )
+                cells += [f"{theirs:.2f}", f"{ours:.2f}", f"{theirs / ours:.1f}×"]
+            yield name, *cells
 
-    table("Tracking against YuNet_n on every frame", ["Clip", "YuNet_n, ms", "Ours", "Less by", "AVX2 alone"], rows())
+    header = ["Clip", "YuNet_n, ms", "Ours", "Less by", "AVX2 alone: YuNet_n", "Ours", "Less by"]
+    table("Tracking against YuNet_n on every frame", header, rows())
 
 
 def stock():

@@ -51,7 +51,7 @@ NodeBuilder best_window(const std::vector<ParzenWindow>& windows, std::span<cons
   std::vector<float> values;
   for (std::size_t w = windows.size(); w-- > 0;) {
     if (windows[w].dimensions == best.dimensions) {
-      sigmas.push_back(std::sqrt(0.5F / windows[w].gamma));
+      sigmas.push_back(sigma_of(windows[w].gamma));
       values.push_back(evidence[w]);
     }
   }
