@@ -14,7 +14,8 @@ constexpr float kSizeError = 2;  ///< px; a face that measures this much too sma
 
 constexpr float kLargeFace = 3;         ///< in least face heights
 constexpr float kSmallProposal = 0.8F;  ///< of the least height; a smaller proposal is not judged
-constexpr float kHintScore = 0.12F;     ///< a proposal on a face that is not upright may be this weak
+constexpr float kFaint = 0.2F;       ///< a search for lower scores than this needs the faintest proposals too
+constexpr float kHintScore = 0.12F;  ///< a proposal on a face that is not upright may be this weak
 
 // Of the refiner's own scores.
 constexpr float kGlimpse = 0.15F;  ///< worth a second look, if the face was far from the patch's centre
@@ -22,7 +23,7 @@ constexpr float kLikely = 0.8F;
 constexpr float kSure = 0.9F;
 
 // Of the IoU of two boxes.
-constexpr float kOffCentre = 0.55F;
+constexpr float kOffCentre = 0.55F;  ///< a followed face gets a second look below this
 constexpr float kCentred = 0.8F;
 constexpr float kSameProposal = 0.45F;
 
@@ -50,7 +51,8 @@ DetectorModel::DetectorModel(const Node& root)
     : proposer(root["proposer"]),
       refiner(root["refiner"]),
       pyramid{root["enlargement"].number(1, 2), root["level_step"].number(1.4F, 3)},
-      score(root["score"].floats(3)) {
+      score(root["score"].floats(3)),
+      second_look(root.has("second_look") ? root["second_look"].number(0, 1) : kOffCentre) {
   // The proposer answers for each cell by itself, or for 2x2 of them at once.
   const int cells = proposer.channels() == Proposer::kCellOutputs ? 2 : 1;
   for (const int strides : {1, 40}) {
@@ -92,11 +94,12 @@ std::vector<Detection> NetworkDetector::refine(const ImageView& image, const std
   return found;
 }
 
-std::vector<Detection> NetworkDetector::judge(const ImageView& image, const std::vector<Box>& boxes) {
+std::vector<Detection> NetworkDetector::judge(const ImageView& image, const std::vector<Box>& boxes,
+                                              float off_centre) {
   auto found = refine(image, boxes);
   for (std::size_t i = 0; i < found.size(); ++i) {
     // A face far from the patch's centre is judged poorly, so it gets a second look.
-    if (found[i].score > kGlimpse && iou(found[i].box, boxes[i]) < kOffCentre) {
+    if (found[i].score > kGlimpse && iou(found[i].box, boxes[i]) < off_centre) {
       found[i] = refine(image, {found[i].box})[0];
     }
   }
@@ -104,10 +107,10 @@ std::vector<Detection> NetworkDetector::judge(const ImageView& image, const std:
 }
 
 Detection NetworkDetector::follow(const ImageView& image, const Box& expected) {
-  Detection face = judge(image, {expected})[0];
+  Detection face = judge(image, {expected}, kOffCentre)[0];
   // A face at the patch's edge gets a middling score, and pulls the box only part of the way.
   if (face.score > kGlimpse && face.score < kLikely && iou(face.box, expected) < kCentred) {
-    const Detection nearer = judge(image, {face.box})[0];
+    const Detection nearer = judge(image, {face.box}, kOffCentre)[0];
     face = nearer.score > kSure ? nearer : face;
   }
   return model_->with_proposal(face, model_->gates.usual);
@@ -131,7 +134,7 @@ std::vector<Detection> NetworkDetector::settle(const ImageView& image, std::vect
         scores.push_back(proposal.score);
       }
     }
-    for (std::size_t i = 0; const Detection& face : judge(image, boxes)) {
+    for (std::size_t i = 0; const Detection& face : judge(image, boxes, model_->second_look)) {
       if (found.emplace_back(model_->with_proposal(face, scores[i++])).score > kLikely) {
         settled.push_back(face.box);
       }
@@ -148,7 +151,7 @@ std::optional<float> NetworkDetector::suspicion() const {
 std::vector<Detection> NetworkDetector::scan(const ImageView& image, const Search& search) {
   const DetectorModel::Gates& gates = model_->gates;
   const float usual_gate = search.where != nullptr ? gates.partial : gates.scan;
-  const float gate = search.thorough ? gates.thorough : usual_gate;
+  const float gate = search.thorough || search.min_score < kFaint ? gates.thorough : usual_gate;
   const float large_gate = search.where != nullptr && !search.thorough ? gates.scan : gates.thorough;
   auto proposals = proposer_.propose(image, search,
                                      std::min({gate, large_gate, search.hints != nullptr ? kHintScore : 1}));

@@ -24,6 +24,7 @@ struct DetectorModel {
   Network refiner;
   Proposer::Pyramid pyramid;
   std::vector<float> score;  ///< the weights of the refiner's and the proposer's logits, and a bias
+  float second_look;         ///< a face whose box has less IoU than this with its proposal is judged again
   Gates gates;
 };
 
@@ -40,8 +41,8 @@ class NetworkDetector : public Detector {
   /// What the proposals turn out to be. Those on a face that is known or found are passed over.
   std::vector<Detection> settle(const ImageView& image, std::vector<Detection> proposals,
                                 std::span<const Box> known);
-  /// One or two looks by the refiner at each box.
-  std::vector<Detection> judge(const ImageView& image, const std::vector<Box>& boxes);
+  /// A look by the refiner at each box, and a second if the IoU of what it finds is below `off_centre`.
+  std::vector<Detection> judge(const ImageView& image, const std::vector<Box>& boxes, float off_centre);
   std::vector<Detection> refine(const ImageView& image, const std::vector<Box>& boxes);
 
   std::shared_ptr<const DetectorModel> model_;
