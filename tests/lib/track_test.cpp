@@ -96,6 +96,27 @@ TEST_P(AtFrameRate, SomeoneWhoStepsIntoAnothersPlaceGetsAnotherId) {
   }
 }
 
+TEST_P(AtFrameRate, StillFacesThatReplaceEachOtherAreToldApartIfTheyDiffer) {
+  for (int person = 0; person < 9; ++person) {
+    watcher_.watch(1200ms, [&](float) { scene_.place(person, {300, 180}, 70); });
+  }
+  EXPECT_GE(watcher_.last_id, 4);
+}
+
+TEST(Suspects, ASmallFastFaceThatIsUpsideDownStaysOne) {
+  DetectStage detection({}, std::make_shared<Stats>(), [] { return 1; });
+  Scene scene({640, 360});
+  for (int frame = 0; frame < 18; ++frame) {
+    const Point centre{47 + 32 * static_cast<float>(frame), 180};
+    scene.clear();
+    const ImageView view = turned(scene.place(0, centre, 19).view(), Orientation::kTurnHalf);
+    const auto found = detection.find(view, {.tick = {frame * 40ms, 40ms}, .exhaustive = true});
+    EXPECT_TRUE(std::ranges::any_of(found.suspects, [&](const Detection& suspect) {
+      return suspect.box.contains({640 - centre.x, 180});
+    })) << frame;
+  }
+}
+
 TEST_P(AtFrameRate, ATrackThatLeftByTheEdgeIsOver) {
   watcher_.watch(2s, [&](float t) { scene_.place(0, {440 + 150 * t, 180}, 60); });
   EXPECT_TRUE(watcher_.watch(300ms, [](float) {}).back().open.empty());

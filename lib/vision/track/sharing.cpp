@@ -17,7 +17,9 @@ constexpr Time kStroke = 50ms;    ///< a steady face does not become unfamiliar 
 constexpr Time kDispute = 250ms;  ///< a face that may be a lost track's waits this long for an id of its own
 constexpr Time kCompareInterval = 350ms;  ///< appearance is compared at the first look after this
 
-constexpr float kSteadyCorrelation = 0.92F;   ///< of a patch
+constexpr float kSteadyCorrelation = 0.92F;  ///< of a patch
+constexpr float kStillCorrelation =
+    0.98F;  ///< what it takes instead, where frames are further apart than a stroke
 constexpr float kStrangeCorrelation = 0.65F;  ///< a hand or a book does not bring it below this at a stroke
 
 // In the odds of association.h.
@@ -57,9 +59,9 @@ bool Tracker::is_unchanged(const Sighting& sighting) const {
 std::optional<float> Tracker::odds(const Track& track, Sighting& sighting, const Senses& senses) const {
   const bool followed = sighting.follower && &tracks_[*sighting.follower] == &track;
   Gap gap = track.gap;
-  const bool replaced = followed && track.in_view() && track.correlation > kSteadyCorrelation &&
-                        moment_.interval <= kStroke && is_strong(sighting) && !sighting.obscured &&
-                        sighting.correlation < kStrangeCorrelation;
+  const float steady = moment_.interval <= kStroke ? kSteadyCorrelation : kStillCorrelation;
+  const bool replaced = followed && track.in_view() && track.correlation > steady && is_strong(sighting) &&
+                        !sighting.obscured && sighting.correlation < kStrangeCorrelation;
   sighting.replaced = sighting.replaced || replaced;
   gap = moment_.cut || replaced ? Gap::kCut : gap;
   const auto by_motion = motion_odds(track.motion, track.course, sighting.box, moment_.time, gap);

@@ -12,15 +12,17 @@ constexpr Time kRescanInterval = 1s;
 constexpr Time kOtherDirections = 300ms;  ///< each is searched at least this often
 constexpr Time kVigil = 2s;               ///< and on every frame for this long after it held a sure face
 constexpr float kSureTurnedFace = 0.95F;
-constexpr float kVigilSize =
-    1.5F;  ///< in least heights; among smaller things, some are bound to look like one
+/// In least heights. Among smaller things some are bound to look like a face, so they get a vigil only once
+/// following has failed.
+constexpr float kVigilSize = 1.5F;
 constexpr float kTurnedFace = 0.7F;
 constexpr float kTurnedSuspicion =
     0.4F;  ///< in a direction that is only possible, weaker scores are mostly noise
 
 }  // namespace
 
-std::vector<Detection> Rescanner::scan(Detector& detector, const ImageView& image, Search search, Time time) {
+const std::vector<Detection>& Rescanner::scan(Detector& detector, const ImageView& image, Search search,
+                                              Time time) {
   if (time >= next_sweep_ || search.min_score < min_score_ || search.min_size != min_size_) {
     change_.reset();
     next_sweep_ = time + kRescanInterval;
@@ -44,13 +46,16 @@ std::vector<Detection> Rescanner::scan(Detector& detector, const ImageView& imag
   return found_;
 }
 
-std::vector<Detection> Rescanner::follow(Detector& detector, const ImageView& image) {
+bool Rescanner::follow(Detector& detector, const ImageView& image) {
+  bool held = true;
   for (Detection& face : found_) {
     if (const Detection moved = detector.follow(image, face.box); moved.score > kTurnedSuspicion) {
       face = {moved.box, std::max(face.score, moved.score)};
+    } else if (face.score > kTurnedFace) {
+      held = false;
     }
   }
-  return found_;
+  return held;
 }
 
 std::vector<Detection> SuspectFinder::scan(Detector& detector, const ImageView& upright, const Search& search,
@@ -78,14 +83,16 @@ void SuspectFinder::complete(Detector& detector, const Scene& scene, FrameFaces&
       continue;
     }
     const bool due = turn == frame.turn || likely || frame.time >= watch.next;
-    watch.next = due ? frame.time + kOtherDirections : watch.next;
     const float least_turned = likely ? kTurnedSuspicion : kTurnedFace;
     const float least = turn == frame.turn ? searcher.suspicion().value_or(0) : least_turned;
     const Affine map = to_frame.after(stored.turned(turn).map);
     const ImageView view = turned(scene.image, turn);
-    const auto found = due ? watch.rescanner.scan(
-                                 searcher, view, {.min_size = scene.min_size, .min_score = least}, frame.time)
-                           : watch.rescanner.follow(searcher, view);
+    const bool escaped = !due && !watch.rescanner.follow(searcher, view);
+    if (due || escaped) {
+      watch.next = frame.time + kOtherDirections;
+      watch.rescanner.scan(searcher, view, {.min_size = scene.min_size, .min_score = least}, frame.time);
+    }
+    const auto& found = watch.rescanner.found();
     frame.overfull = frame.overfull || found.size() >= kMaxFaces;
     for (const Detection& face : found) {
       const Box box = map(face.box);
@@ -93,7 +100,8 @@ void SuspectFinder::complete(Detector& detector, const Scene& scene, FrameFaces&
         return other.score > kTurnedFace && same_face(other.box, box);
       };
       if (turn != frame.turn && face.score > kSureTurnedFace &&
-          face.box.height >= kVigilSize * scene.min_size && std::ranges::none_of(scene.faces, explains)) {
+          (escaped || face.box.height >= kVigilSize * scene.min_size) &&
+          std::ranges::none_of(scene.faces, explains)) {
         FACEKIT_LOG("a face of %.0f px at %.0f,%.0f scores %.2f when turned by %d degrees", box.height,
                     box.centre().x, box.centre().y, face.score, 90 * static_cast<int>(turn));
         watch.until = frame.time + kVigil;

@@ -12,9 +12,10 @@ namespace facekit {
 class Rescanner {
  public:
   /// `search` is of the whole frame.
-  std::vector<Detection> scan(Detector& detector, const ImageView& image, Search search, Time time);
-  /// Looks again at what was found last, and nowhere else.
-  std::vector<Detection> follow(Detector& detector, const ImageView& image);
+  const std::vector<Detection>& scan(Detector& detector, const ImageView& image, Search search, Time time);
+  /// Looks again at what was found last, and nowhere else. Returns false if it lost a likely face.
+  bool follow(Detector& detector, const ImageView& image);
+  const std::vector<Detection>& found() const { return found_; }
 
  private:
   ChangeDetector change_;
