@@ -81,8 +81,8 @@ def degrade(patch: Array, rate: float, smallest: float, retoned: bool = False) -
     return patch if len(patch) == size else cv2.resize(patch, (size, size))
 
 
-def wear_mask(patch: Array, box: Array, landmarks: Array) -> None:
-    """Paints a cloth over the nose, mouth and chin."""
+def wear_mask(patch: Array, box: Array, landmarks: Array, pattern: Array | None = None) -> None:
+    """Paints a cloth over the nose, mouth and chin: a plain one, or one cut from `pattern`."""
     eyes, nose, mouth = landmarks[:2].mean(0), landmarks[2], landmarks[3:].mean(0)
     down = (mouth - eyes) / max(float(np.hypot(*(mouth - eyes))), 1e-3)
     across = np.array([down[1], -down[0]]) * box[2] / 2
@@ -94,16 +94,38 @@ def wear_mask(patch: Array, box: Array, landmarks: Array) -> None:
     outline = [top, *half, chin - 0.35 * across, jaw - 0.85 * across, middle - across]
     pale = random.random() < 0.55
     colour = random.uniform(150, 245) if pale else random.uniform(15, 150), random.gauss(134, 11), random.gauss(123, 11)
-    cv2.fillPoly(patch, [(16 * np.array(outline) - 8).astype(np.int32)], colour, cv2.LINE_AA, 4)
+    corners = [(16 * np.array(outline) - 8).astype(np.int32)]
+    cv2.fillPoly(patch, corners, colour, cv2.LINE_AA, 4)
+    if pattern is not None:
+        cv2.copyTo(pattern, cv2.fillPoly(np.zeros(patch.shape[:2], np.uint8), corners, (1,), cv2.LINE_8, 4), patch)
+
+
+def _paste_oval(patch: Array, centre: Array, radii: Array, other: Array) -> None:
+    oval = np.zeros(patch.shape[:2], np.uint8)
+    cv2.ellipse(oval, (tuple(centre), tuple(2 * radii), random.uniform(-30, 30)), (1,), -1)
+    cv2.copyTo(other, oval, patch)
 
 
 def block(patch: Array, box: Array, other: Array) -> None:
-    """Hides a side of a face behind an oval of `other`, as another head or a hand would."""
-    angle, size = random.uniform(-0.3 * math.pi, 1.3 * math.pi), box[2:] * random.uniform(0.35, 0.65)
+    """Hides a side of a face behind an oval of `other`, as another head, a hand or a hat would."""
+    angle, size = random.uniform(0, 2 * math.pi), box[2:] * random.uniform(0.35, 0.65)
     centre = box[:2] + (size + box[2:] * random.uniform(-0.05, 0.25)) * [math.cos(angle), math.sin(angle)]
-    oval = np.zeros(patch.shape[:2], np.uint8)
-    cv2.ellipse(oval, (tuple(centre), tuple(2 * size), random.uniform(-30, 30)), (1,), -1)
-    cv2.copyTo(other, oval, patch)
+    _paste_oval(patch, centre, size, other)
+
+
+def spot(patch: Array, box: Array, other: Array) -> None:
+    """Hides a small part of a face, as goggles, a microphone or a pole would."""
+    area, stretch = random.uniform(0.12, 0.24), math.exp(random.uniform(-0.9, 0.9))
+    centre = box[:2] + box[2:] * [random.uniform(-0.25, 0.25), random.uniform(-0.25, 0.35)]
+    _paste_oval(patch, centre, box[2:] * area * [stretch, 1 / stretch], other)
+
+
+def recolour(patch: Array) -> None:
+    """Turns and shifts the hues, as stage lights, paint or a camera without its infrared filter would."""
+    angle, gain = random.uniform(-math.pi, math.pi), random.uniform(0.3, 2)
+    c, s = gain * math.cos(angle), gain * math.sin(angle)
+    blue, red = random.gauss(128, 18) - 128 * (c - s), random.gauss(128, 18) - 128 * (c + s)
+    patch[:] = cv2.transform(patch, np.array([[1, 0, 0, 0], [0, c, -s, blue], [0, s, c, red]]))
 
 
 def cut_off(patch: Array, box: Array) -> Array:

@@ -19,7 +19,6 @@ from teacher import Teacher
 SURE, DOUBTFUL = 0.6, 0.25  # the teacher's scores for a face, and for something that cannot serve as background
 CONFIRMED = 0.4  # enough for a face, where people have marked a head
 STRAY = 0.8  # a face in a set that should have none
-PASTED_FACES = 10000
 
 
 def rows_of(path: Path) -> list[dict[str, Any]]:
@@ -105,39 +104,32 @@ def portraits(data: Path) -> Iterator[Scene]:
 def negatives(data: Path) -> Iterator[Scene]:
     teacher = Teacher(data)
     for path in sorted([*(data / "backgrounds").glob("*.webp"), *(data / "negatives/train").glob("*.jpg")]):
-        bgr, _ = shrunken(path, 448 if "houses" in path.name else 320)
+        bgr, _ = shrunken(path, 720 if "houses" in path.name else 440)
         found = teacher.look(bgr)
         found = found[found[:, 0] > STRAY]
         yield taught(bgr, found, np.zeros(len(found), bool))
 
 
 def pasted(data: Path, work: Path) -> Iterator[Scene]:
-    """FairFace's tight crops blended into empty scenes, boxed as WIDER boxes such landmarks."""
-    scenes, empty = load_scenes(work, "wider"), load_scenes(work, "negatives")
-    marks, boxes = np.concatenate([s.landmarks for s in scenes]), np.concatenate([s.boxes for s in scenes])
-    known = ~np.isnan(marks[:, 0, 0]) & (boxes[:, 3] > 24)
-    centres, heights = marks[known].mean(1), boxes[known, 3:]
-    relative = boxes[known] - np.pad(centres, ((0, 0), (0, 2)))
-    shapes = (marks[known] - centres[:, None]).reshape(-1, 10)
-    box_of_shape = np.linalg.lstsq(shapes / heights, relative / heights, rcond=None)[0]
-
-    crop, margin = 96, 40
-    side = crop + 2 * margin
+    """FairFace's tight crops blended into empty scenes."""
+    teacher, empty = Teacher(data), load_scenes(work, "negatives")
+    crop, side = 72, 128
     inside = np.zeros((side, side), np.float32)
-    cv2.ellipse(inside, (side // 2, side // 2 - 4), (50, 58), 0, 0, 360, (1.0,), -1)
-    mask = cv2.GaussianBlur(inside, (0, 0), 4)
-    for file, landmarks in random.sample(list(datasets.fairface_landmarks(data).items()), PASTED_FACES):
-        face = read_yuv(data / "fairface" / file)
+    cv2.ellipse(inside, (side // 2, side // 2 - 2), (41, 46), 0, 0, 360, (1.0,), -1)
+    mask = cv2.GaussianBlur(inside, (0, 0), 3)
+    for row in datasets.read_table(data / "fairface/train.csv"):
+        margin = (side - crop) // 2
+        face = shrunken(data / "fairface" / row["file"], crop)[0]
         face = cv2.copyMakeBorder(face, margin, margin, margin, margin, cv2.BORDER_REPLICATE)
         ground = random.choice(empty).picture
         extent = random.randint(min(ground.width, ground.height) // 3, min(ground.width, ground.height))
         x, y = random.randint(0, ground.width - extent), random.randint(0, ground.height - extent)
         behind = cv2.resize(ground.levels[0][y : y + extent, x : x + extent], (side, side))
-        points = landmarks + margin
-        box = (points - points.mean(0)).ravel() @ box_of_shape + np.pad(points.mean(0), (0, 2))
-        if box[2:].min() > 30:
-            picture = Picture(cv2.blendLinear(face, behind, mask, 1 - mask))
-            yield Scene(picture, box[None], np.zeros(1, bool), points[None])
+        bgr = cv2.blendLinear(face, cv2.cvtColor(behind[..., [0, 2, 1]], cv2.COLOR_YCrCb2BGR), mask, 1 - mask)
+        found = teacher.look(bgr)
+        sure = (found[:, 0] > CONFIRMED) & (found[:, 4] > crop / 2)
+        if sure.any():
+            yield taught(bgr, found, sure)
 
 
 def main() -> None:

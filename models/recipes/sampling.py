@@ -4,11 +4,11 @@ import random
 from pathlib import Path
 
 import numpy as np
-from augment import block, wear_mask
+from augment import block, recolour, spot, wear_mask
 from pictures import Array, square
 from scenes import Scene, load_scenes
 
-FACE_SHARES = {"wider": 0.62, "heads": 0.15, "masked": 0.11, "portraits": 0.07, "pasted": 0.05}
+FACE_SHARES = {"wider": 0.58, "heads": 0.14, "masked": 0.12, "portraits": 0.05, "pasted": 0.11}
 BACKGROUND_SHARES = {"wider": 0.45, "negatives": 0.35, "heads": 0.12, "masked": 0.08}
 LEAST_HEIGHT = 11
 
@@ -37,12 +37,18 @@ class Sampler:
     def scene(self) -> Scene:
         return random.choice(self.sets[random.choices(list(BACKGROUND_SHARES), list(BACKGROUND_SHARES.values()))[0]])
 
+    def scrap(self, size: int) -> Array:
+        """A piece of any scene."""
+        ground = self.scene().picture
+        x, y = random.uniform(0.3, 0.7) * ground.width, random.uniform(0.3, 0.7) * ground.height
+        return ground.cut(square(x, y, random.uniform(48, 160), size), size)
+
     def obstruct(self, patch: Array, box: Array, landmarks: Array) -> None:
-        """Now and then puts a mask on the face, or something in front of it. Both are in the patch's pixels."""
+        """Now and then masks, hides or recolours the face, whose place is in the patch's pixels."""
         kind = random.random()
-        if kind < 0.06 and not np.isnan(landmarks).any():
-            wear_mask(patch, box, landmarks)
-        elif kind > 0.9 and box[3] > 18:
-            ground = self.scene().picture
-            x, y = random.uniform(0.3, 0.7) * ground.width, random.uniform(0.3, 0.7) * ground.height
-            block(patch, box, ground.cut(square(x, y, 64, len(patch)), len(patch)))
+        if kind < 0.09 and not np.isnan(landmarks).any():
+            wear_mask(patch, box, landmarks, self.scrap(len(patch)) if kind < 0.045 else None)
+        elif kind > 0.84 and box[3] > 18:
+            (block if kind > 0.9 else spot)(patch, box, self.scrap(len(patch)))
+        if random.random() < 0.04:
+            recolour(patch)

@@ -142,7 +142,7 @@ def losses(net: Network, blocks: torch.Tensor, truth: torch.Tensor) -> Losses:
 
 
 def main() -> None:
-    options = parser(__doc__, steps=36000)
+    options = parser(__doc__, steps=56000)
     options.add_argument("--start", type=Path, help="a detector whose proposer is trained further")
     args = start(options)
     sampler, net = Sampler(args.work), proposer()

@@ -28,9 +28,11 @@ SIZE = 48
 SPAN = 1.7  # the patch's side, in candidate heights
 UNIT = 24.0
 LEVEL_STEP = 2.5
-POSITIVES, NEGATIVES = 64, 64
+MARKED, PROPOSED, NEGATIVES = 44, 20, 64  # in a batch: faces near their own boxes, faces as proposed, and false alarms
+POSITIVES = MARKED + PROPOSED
 CUT_SHARE = 0.1  # of the patches, in which a frame's edge runs through the candidate
-MINING_GATE = 0.12
+MINING_GATE = 0.15
+REACH = 0.45  # in its heights: a face centred this near a proposal is the one that it stands for
 MINING_SCALES = {"wider": 0.9, "negatives": 1.0, "masked": 1.0, "heads": 0.45}
 
 
@@ -39,6 +41,7 @@ class Candidate:
     scene: Scene
     box: Array
     face: int | None = None  # its index in the scene, if it is one
+    proposal: Array | None = None  # where the patch is taken, if not near `box`
 
 
 def refiner() -> Network:
@@ -46,16 +49,28 @@ def refiner() -> Network:
     return Network([*layers, dense(128, 3)], 15, dropout=0.1)
 
 
-def mistakes(net: Network, sampler: Sampler) -> list[tuple[Candidate, float]]:
-    """The first network's false alarms, with its scores."""
-    found = []
+Weighted = list[tuple[Candidate, float]]
+
+
+def mistakes(net: Network, sampler: Sampler) -> tuple[Weighted, Weighted]:
+    """The first network's false alarms, and the faces that it boxes badly, with its scores."""
+    false: Weighted = []
+    rough: Weighted = []
     for name, scale in MINING_SCALES.items():
         for scene in sampler.sets[name]:
             boxes, scores = propose(net, scene.picture, scale * random.uniform(0.8, 1.15), LEVEL_STEP, MINING_GATE)
             overlaps = iou(torch.from_numpy(boxes)[:, None], torch.from_numpy(scene.boxes)[None]).numpy()
-            false = (overlaps < np.where(scene.ignored, 0.12, 0.22)).all(1) & (boxes[:, 3] > 13)
-            found += [(Candidate(scene, box), score) for box, score in zip(boxes[false], scores[false], strict=True)]
-    return found
+            near = np.abs(boxes[:, None, :2] - scene.boxes[:, :2]).max(2) < REACH * boxes[:, 3:]
+            ratios = scene.boxes[:, 3] / boxes[:, 3:]
+            reached = near & (ratios > 0.4) & (ratios < 2.1)
+            apart = ((overlaps < np.where(scene.ignored, 0.12, 0.22)) & ~reached).all(1)
+            usable = reached & (overlaps < 0.7) & ~scene.ignored & (scene.boxes[:, 3] >= 13)
+            for box, score, own, fits, alone in zip(boxes, scores, overlaps, usable, apart, strict=True):
+                if alone and box[3] > 13:
+                    false.append((Candidate(scene, box), score))
+                elif fits.any() and fits[face := int(own.argmax())]:
+                    rough.append((Candidate(scene, scene.boxes[face], face, box), score / len(scene.boxes) ** 0.3))
+    return false, rough
 
 
 def sharpen_landmarks(sampler: Sampler) -> None:
@@ -70,9 +85,11 @@ def sample(sampler: Sampler, candidate: Candidate) -> tuple[Array, Array]:
     """A patch, and the box and landmarks in its pixels; the landmarks are NaN where there are none."""
     angle, flip, cut = tilt(), random.random() < 0.5, random.random() < CUT_SHARE
     size = tilted(candidate.box[2:], angle)
-    jitter = 0.04 if candidate.face is None else random.choice((0.05, 0.08, 0.16))
-    x, y = (random.gauss(centre, jitter * size[1]) for centre in candidate.box[:2])
-    side = SPAN * size[1] * math.exp(random.gauss(-0.1 if cut else 0, 1.4 * jitter))
+    near = candidate.box if candidate.proposal is None else candidate.proposal
+    marked = candidate.face is not None and candidate.proposal is None
+    jitter, height = random.choice((0.05, 0.08, 0.16)) if marked else 0.04, tilted(near[2:], angle)[1]
+    x, y = (random.gauss(centre, jitter * height) for centre in near[:2])
+    side = SPAN * height * math.exp(random.gauss(-0.1 if cut else 0, 1.4 * jitter))
     view = skew(square(x, y, side, SIZE, angle, flip), SIZE, 0.04)
     patch = candidate.scene.picture.cut(view, SIZE)
     marks = np.full((5, 2), np.nan) if candidate.face is None else candidate.scene.landmarks[candidate.face]
@@ -87,7 +104,7 @@ def sample(sampler: Sampler, candidate: Candidate) -> tuple[Array, Array]:
 class Pool:
     """Candidates drawn by their own weight times how hard they have proved."""
 
-    def __init__(self, weighted: list[tuple[Candidate, float]], hardness: float) -> None:
+    def __init__(self, weighted: Weighted, hardness: float) -> None:
         self.candidates = [candidate for candidate, _ in weighted]
         self.weights = np.array([weight for _, weight in weighted])
         self.hardness = np.full(len(weighted), hardness)
@@ -108,12 +125,14 @@ class Lessons:
         self.sampler = sampler
         faces = [Candidate(scene, scene.boxes[index], index) for scene, index in sampler.faces]
         self.faces = Pool(list(zip(faces, sampler.weights, strict=True)), 0.25)
-        self.false = Pool(mistakes(proposing, sampler), 0.12)
-        print(f"{len(faces)} faces and {len(self.false.candidates)} false alarms", flush=True)
+        false, rough = mistakes(proposing, sampler)
+        self.false, self.rough = Pool(false, 0.12), Pool(rough, 1)
+        print(f"{len(faces)} faces, {len(rough)} rough boxes and {len(false)} false alarms", flush=True)
 
     def batch(self) -> Batch:
-        faces, false = self.faces.draw(POSITIVES), self.false.draw(NEGATIVES)
-        drawn = [self.faces.candidates[i] for i in faces] + [self.false.candidates[i] for i in false]
+        faces, false = self.faces.draw(MARKED), self.false.draw(NEGATIVES)
+        parts = (self.faces, faces), (self.rough, self.rough.draw(PROPOSED)), (self.false, false)
+        drawn = [pool.candidates[index] for pool, indices in parts for index in indices]
         patches, targets = zip(*(sample(self.sampler, candidate) for candidate in drawn), strict=True)
         truth = torch.from_numpy(np.stack(targets[:POSITIVES])).float()
         return pack(list(patches)), truth, torch.tensor(faces), torch.tensor(false)
@@ -128,7 +147,7 @@ class Lessons:
         wanted = functional.pad(((overlaps - 0.25) / 0.35).clamp(0, 1), (0, NEGATIVES))
         misses = (output[:POSITIVES, 5:] * UNIT + SIZE / 2 - truth[:, 4:].nan_to_num())[~truth[:, 4].isnan()]
         self.false.rate(false, scores[POSITIVES:].clamp(0.015, 0.35))
-        self.faces.rate(faces, (1 - scores[:POSITIVES] * overlaps).clamp(0.15, 0.5))
+        self.faces.rate(faces, (1 - scores[:POSITIVES] * overlaps)[:MARKED].clamp(0.15, 0.5))
         return {
             "score": functional.binary_cross_entropy_with_logits(output[:, 0], wanted),
             "box": 2.5 * box_loss(boxes, truth[:, :4]).mean(),
@@ -137,7 +156,7 @@ class Lessons:
 
 
 def main() -> None:
-    options = parser(__doc__, steps=24000)
+    options = parser(__doc__, steps=26000)
     options.add_argument("--start", type=Path, help="a detector whose refiner is trained further")
     args = start(options)
     sampler = Sampler(args.work)

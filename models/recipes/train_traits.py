@@ -72,7 +72,7 @@ def sample(portrait: Portrait) -> tuple[Array, ...]:
         binary[[list(BINARY).index(name) for name in ("beard", "moustache", "mask")]] = (0.5, 0), (0.5, 0), (1, 0.3)
     elif random.random() < 0.1:
         cover(patch, 0.4)
-    return normalise(degrade(patch, 0.18, 0.25)), binary, *age_targets(portrait)
+    return normalise(degrade(patch, 0.27, 0.25)), binary, *age_targets(portrait)
 
 
 class Lessons:

@@ -36,7 +36,7 @@ TEST_F(Accuracy, Wider) {
   EXPECT_GE(score("detect", "wider/dev.jsonl", {"--min-size", "16", "--threshold", "0.05"})["ap"], 91);
   EXPECT_GE(score("detect", "wider/dev.jsonl",
                   {"--min-size", "16", "--threshold", "0.05", "--detector", "accurate"})["ap"],
-            91);
+            92.5);
 }
 
 TEST_F(Accuracy, Landmarks) {

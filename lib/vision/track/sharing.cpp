@@ -77,8 +77,11 @@ std::optional<float> Tracker::odds(const Track& track, Sighting& sighting, const
   }
   const float likeness = track.memory.likeness(sighting.appearance);
   const float by_looks = appearance_odds(likeness, track.memory.constancy(), gap, bars_);
+  float sum = *by_motion + by_looks;
   // Where the face itself has not changed, what has is the light or the background.
-  float sum = *by_motion + (followed && is_unchanged(sighting) ? std::max(by_looks, by_looks / 4) : by_looks);
+  if (sum <= 0 && followed && is_unchanged(sighting)) {
+    sum = *by_motion + by_looks / 4;
+  }
   // With something in front of the face, looking different says less.
   if (weak) {
     // What is left of a face behind another head is easily a part of that head.
